@@ -1,0 +1,3 @@
+module github.com/argmine/argmine
+
+go 1.26.0
