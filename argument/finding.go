@@ -5,6 +5,8 @@ type Section struct {
 	Label string `json:"label"`
 	Start int    `json:"start"`
 	End   int    `json:"end"`
+
+	Unknown Unknown `json:"-"`
 }
 
 // Role is the part that a sentence plays in the main argument of a text.
@@ -24,6 +26,8 @@ type Sentence struct {
 	Role  Role `json:"role,omitempty"`
 	// Score is the probability that Role is right. It is zero on a person's label.
 	Score float64 `json:"score,omitempty"`
+
+	Unknown Unknown `json:"-"`
 }
 
 // ComponentType tells a claim from evidence.
@@ -58,6 +62,8 @@ type Component struct {
 	Origin Origin `json:"origin,omitempty"`
 	// Score is the probability that the component is right. It is zero on a person's label.
 	Score float64 `json:"score,omitempty"`
+
+	Unknown Unknown `json:"-"`
 }
 
 // RelationType tells support from attack.
@@ -78,4 +84,6 @@ type Relation struct {
 	Origin Origin       `json:"origin,omitempty"`
 	// Score is the probability that the link is right. It is zero on a person's label.
 	Score float64 `json:"score,omitempty"`
+
+	Unknown Unknown `json:"-"`
 }
