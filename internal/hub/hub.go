@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -23,13 +22,14 @@ var encoderParts = [][][]string{
 	{{"config.json"}},
 	{{"tokenizer_config.json"}, {}},
 	{{"tokenizer.json"}, {"vocab.txt"}, {"vocab.json", "merges.txt"}},
+	{{"tokenizer.json"}, {"added_tokens.json"}, {}},
 	{{"model.safetensors"}, {"pytorch_model.bin"}},
 }
 
 // Encoder returns a folder with an encoder's configuration, tokenizer and
 // weights. nameOrDir is a local folder, which is returned as it is, or a name
 // on the hub: "org/name", or "org/name@revision" for a branch, tag or commit.
-// Downloads and retries are reported to log, which may be nil.
+// Large downloads and retries are reported to log, which may be nil.
 //
 // It honours HF_ENDPOINT, HF_HUB_CACHE, HF_HOME, HF_TOKEN and HF_HUB_OFFLINE,
 // and uses the cached copy, with a warning, when the hub cannot be reached.
@@ -51,25 +51,23 @@ func Encoder(ctx context.Context, nameOrDir string, log io.Writer) (dir string, 
 }
 
 type client struct {
-	endpoint  string
-	token     string
-	cacheDir  string
-	offline   bool
-	log       io.Writer
-	transport http.RoundTripper
-	pause     time.Duration // before the first retry
-	patience  time.Duration // the longest wait for an answer, or for its next bytes
+	endpoint string
+	token    string
+	cacheDir string
+	offline  bool
+	log      io.Writer
+	pause    time.Duration // before the first retry
+	patience time.Duration // the longest wait for an answer, or for its next bytes
 }
 
 func newClient(log io.Writer) (*client, error) {
 	c := &client{
-		endpoint:  strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/"),
-		token:     strings.TrimSpace(os.Getenv("HF_TOKEN")),
-		offline:   slices.Contains([]string{"1", "ON", "YES", "TRUE"}, strings.ToUpper(os.Getenv("HF_HUB_OFFLINE"))),
-		log:       cmp.Or(log, io.Discard),
-		transport: http.DefaultTransport,
-		pause:     time.Second,
-		patience:  time.Minute,
+		endpoint: strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/"),
+		token:    strings.TrimSpace(os.Getenv("HF_TOKEN")),
+		offline:  slices.Contains([]string{"1", "ON", "YES", "TRUE"}, strings.ToUpper(os.Getenv("HF_HUB_OFFLINE"))),
+		log:      cmp.Or(log, io.Discard),
+		pause:    time.Second,
+		patience: time.Minute,
 	}
 	var err error
 	c.cacheDir, err = cacheDir()
@@ -174,7 +172,9 @@ func (c *client) fetchFile(ctx context.Context, r repo, commit, name string) err
 		return nil
 	}
 	if !exists(r.blob(f.etag)) {
-		fmt.Fprintf(c.log, "downloading %s of %s (%.1f MB)\n", name, r.id, float64(f.size)/1e6)
+		if f.size >= 1e6 {
+			fmt.Fprintf(c.log, "downloading %s of %s (%d MB)\n", name, r.id, f.size/1e6)
+		}
 		if err := c.download(ctx, f, r.blob(f.etag)); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}

@@ -82,7 +82,7 @@ func (c *client) send(ctx context.Context, method, address string, offset int64)
 	if offset > 0 {
 		req.Header.Set("Range", fmt.Sprintf("bytes=%d-", offset))
 	}
-	resp, err := (&http.Client{Transport: c.transport, CheckRedirect: checkRedirect}).Do(req)
+	resp, err := (&http.Client{CheckRedirect: checkRedirect}).Do(req)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		// The address is left out: after a redirect it carries a signature.
 		return nil, fmt.Errorf("%w: %w", errUnavailable, failure.Err)

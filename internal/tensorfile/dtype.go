@@ -3,6 +3,7 @@ package tensorfile
 import (
 	"encoding/binary"
 	"math"
+	"unsafe"
 
 	"github.com/x448/float16"
 )
@@ -33,9 +34,17 @@ func (d dtype) size() int {
 	return 0
 }
 
-func (d dtype) isFloat() bool { return d == f64 || d == f32 || d == f16 || d == bf16 }
+// kept reports whether tensors of this type are weights, and not buffers such as position_ids.
+func (d dtype) kept() bool { return d == f64 || d == f32 || d == f16 || d == bf16 || d == i8 }
 
-// floats converts little-endian elements of a floating-point type.
+// tensor converts little-endian elements of a kept type. An I8 tensor aliases raw.
+func (d dtype) tensor(shape []int, raw []byte) Tensor {
+	if d == i8 {
+		return Tensor{Shape: shape, I8: unsafe.Slice((*int8)(unsafe.Pointer(unsafe.SliceData(raw))), len(raw))}
+	}
+	return Tensor{Shape: shape, F32: d.floats(raw)}
+}
+
 func (d dtype) floats(raw []byte) []float32 {
 	le := binary.LittleEndian
 	out := make([]float32, len(raw)/d.size())

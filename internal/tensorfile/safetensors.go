@@ -56,11 +56,8 @@ func Decode(data []byte) (File, error) {
 		}
 		raw := body[next:e.Offsets[1]]
 		next += len(raw)
-		switch {
-		case e.DType.isFloat():
-			f.Tensors[e.name] = Tensor{Shape: e.Shape, F32: e.DType.floats(raw)}
-		case e.DType == i8:
-			f.Tensors[e.name] = Tensor{Shape: e.Shape, I8: unsafe.Slice((*int8)(unsafe.Pointer(unsafe.SliceData(raw))), len(raw))}
+		if e.DType.kept() {
+			f.Tensors[e.name] = e.DType.tensor(e.Shape, raw)
 		}
 	}
 	if next != len(body) {

@@ -30,6 +30,7 @@ func ReadPretrained(fsys fs.FS) (File, error) {
 		decode func([]byte) (File, error)
 	}{
 		{"model.safetensors", Decode},
+		{"pytorch_model.bin", decodeCheckpoint},
 	} {
 		data, err := fs.ReadFile(fsys, format.name)
 		if errors.Is(err, fs.ErrNotExist) {

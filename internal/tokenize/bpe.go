@@ -63,20 +63,26 @@ func (b *bpe) append(dst []Token, text string) []Token {
 		word := source[at : at+wordLength(source[at:])]
 		symbols := m.run(b, word)
 		for i := 0; i < len(word); i = symbols[i].next {
-			start, end := locate(text, max(at+i-shift, 0), max(at+symbols[i].next-shift, 1))
-			dst = append(dst, Token{symbols[i].id, start, end})
+			piece := Token{ID: symbols[i].id}
+			if end := at + symbols[i].next; !b.prefixSpace || end > 1 { // the prefix alone covers nothing
+				piece.Start, piece.End = locate(text, max(at+i-shift, 0), end-shift)
+			}
+			dst = append(dst, piece)
 		}
 		at += len(word)
 	}
 	return dst
 }
 
-// locate widens a range of bytes to whole characters, and leaves out the spaces at its start.
+// locate widens a range of bytes to whole characters, and leaves out the spaces around them.
 func locate(text string, start, end int) (int, int) {
 	start, _ = charAround(text, start)
 	_, end = charAround(text, end-1)
 	for start < end && text[start] == ' ' {
 		start++
+	}
+	for start < end && text[end-1] == ' ' {
+		end--
 	}
 	return start, end
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -39,6 +41,9 @@ func ReadSpec(fsys fs.FS) (Spec, error) {
 		}
 		if _, err := New(spec); err != nil {
 			return Spec{}, fmt.Errorf("%s: %w", layout.name, err)
+		}
+		if err := refuseAddedWords(fsys, spec); err != nil {
+			return Spec{}, fmt.Errorf("added_tokens.json: %w", err)
 		}
 		return spec, nil
 	}
@@ -129,6 +134,37 @@ func linesByID(ids map[string]int) (string, error) {
 	return strings.Join(lines[:size], "\n"), nil
 }
 
+// refuseAddedWords checks for words that transformers would match before cutting the text into pieces.
+func refuseAddedWords(fsys fs.FS, spec Spec) error {
+	var added map[string]int
+	if err := readOptionalJSON(fsys, "added_tokens.json", &added); err != nil || len(added) == 0 {
+		return err
+	}
+	v := newVocabulary(spec.Vocab)
+	for _, word := range slices.Sorted(maps.Keys(added)) {
+		if _, known := v.ids[word]; !known {
+			return addedWordError(word)
+		}
+	}
+	return nil
+}
+
+func addedWordError(word string) error {
+	return unsupported("a vocabulary extended with words such as %.40q", word)
+}
+
+// readOptionalJSON leaves value as it is if the file does not exist.
+func readOptionalJSON(fsys fs.FS, name string, value any) error {
+	data, err := fs.ReadFile(fsys, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, value)
+}
+
 // pieceName is a special piece, which a configuration gives as a string or as {"content": string}.
 type pieceName string
 
@@ -143,13 +179,6 @@ func (p *pieceName) UnmarshalJSON(data []byte) error {
 
 // configure applies tokenizer_config.json, if there is one.
 func configure(fsys fs.FS, spec *Spec) error {
-	data, err := fs.ReadFile(fsys, "tokenizer_config.json")
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
 	var config struct {
 		Class        string    `json:"tokenizer_class"`
 		Lowercase    *bool     `json:"do_lower_case"`
@@ -160,7 +189,7 @@ func configure(fsys fs.FS, spec *Spec) error {
 		Last         pieceName `json:"sep_token"`
 		Unknown      pieceName `json:"unk_token"`
 	}
-	if err := json.Unmarshal(data, &config); err != nil {
+	if err := readOptionalJSON(fsys, "tokenizer_config.json", &config); err != nil {
 		return err
 	}
 	// These keep a vocab.txt too, but cut words by rules of their own.

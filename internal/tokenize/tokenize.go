@@ -13,6 +13,7 @@ import (
 // Token is one piece, with half-open byte offsets into the original text.
 // Offsets fall on character boundaries and never decrease; pieces of a single
 // character (its bytes under BPE, a Hangul syllable's letters) share its offsets.
+// A BPE piece's offsets leave out its spaces, so one of only spaces is empty.
 type Token struct {
 	ID         int32
 	Start, End int

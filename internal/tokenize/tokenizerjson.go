@@ -77,7 +77,7 @@ func readTokenizerJSON(_ fs.FS, data []byte) (spec Spec, err error) {
 	}
 	for _, added := range file.Added {
 		if !added.Special {
-			return Spec{}, unsupported("a vocabulary extended with words such as %.40q", added.Content)
+			return Spec{}, addedWordError(added.Content)
 		}
 		ids[added.Content] = added.ID
 	}

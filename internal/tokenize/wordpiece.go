@@ -70,7 +70,8 @@ func (w *wordPiece) append(dst []Token, text string) []Token {
 	word := wordBuf[:0]
 	for start, end := 0, 0; start < len(text); start = end {
 		var runeBuf [4]rune
-		runes, kind := runeBuf[:1], inWord
+		var kind class
+		runes := runeBuf[:1]
 		if b := text[start]; b < utf8.RuneSelf {
 			if w.lowercase && 'A' <= b && b <= 'Z' {
 				b += 'a' - 'A'
