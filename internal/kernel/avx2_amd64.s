@@ -5,40 +5,63 @@
 #include "textflag.h"
 
 // func tileAVX2(rows int, k int, a []float32, aRow int, aCol int, b []float32, bRow int, c []float32, cRow int, add bool)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·tileAVX2(SB), NOSPLIT, $0-121
-	MOVQ   rows+0(FP), AX
-	CMPQ   AX, $0x06
-	JNE    l1
-	MOVQ   k+8(FP), AX
-	MOVQ   a_base+16(FP), CX
-	MOVQ   aRow+40(FP), DX
-	SHLQ   $0x02, DX
-	MOVQ   aCol+48(FP), BX
-	SHLQ   $0x02, BX
-	MOVQ   b_base+56(FP), SI
-	MOVQ   bRow+80(FP), DI
-	SHLQ   $0x02, DI
-	LEAQ   (CX)(DX*2), R8
-	ADDQ   DX, R8
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-	VXORPS Y9, Y9, Y9
-	VXORPS Y10, Y10, Y10
-	VXORPS Y11, Y11, Y11
-	CMPQ   AX, $0x02
-	JL     l3
+	MOVQ       rows+0(FP), AX
+	CMPQ       AX, $0x06
+	JNE        l1
+	MOVQ       k+8(FP), AX
+	MOVQ       a_base+16(FP), CX
+	MOVQ       aRow+40(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       aCol+48(FP), BX
+	SHLQ       $0x02, BX
+	MOVQ       b_base+56(FP), SI
+	MOVQ       bRow+80(FP), DI
+	SHLQ       $0x02, DI
+	LEAQ       (CX)(DX*2), R8
+	ADDQ       DX, R8
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	VXORPS     Y10, Y10, Y10
+	VXORPS     Y11, Y11, Y11
+	MOVQ       c_base+88(FP), R9
+	MOVQ       cRow+112(FP), R10
+	SHLQ       $0x02, R10
+	MOVQ       R9, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 60(R11)
+	ADDQ       R10, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 60(R11)
+	ADDQ       R10, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 60(R11)
+	ADDQ       R10, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 60(R11)
+	ADDQ       R10, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 60(R11)
+	ADDQ       R10, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 60(R11)
+	ADDQ       R10, R11
+	CMPQ       AX, $0x02
+	JL         l4
 
-l2:
+l3:
 	VMOVUPS      (SI), Y12
 	VMOVUPS      32(SI), Y13
+	PREFETCHT0   1024(SI)
 	VBROADCASTSS (CX), Y14
 	VFMADD231PS  Y12, Y14, Y0
 	VFMADD231PS  Y13, Y14, Y1
@@ -62,6 +85,7 @@ l2:
 	ADDQ         DI, SI
 	VMOVUPS      (SI), Y12
 	VMOVUPS      32(SI), Y13
+	PREFETCHT0   1024(SI)
 	VBROADCASTSS (CX), Y14
 	VFMADD231PS  Y12, Y14, Y0
 	VFMADD231PS  Y13, Y14, Y1
@@ -85,15 +109,16 @@ l2:
 	ADDQ         DI, SI
 	SUBQ         $0x02, AX
 	CMPQ         AX, $0x02
-	JGE          l2
-
-l3:
-	CMPQ AX, $0x01
-	JL   l5
+	JGE          l3
 
 l4:
+	CMPQ AX, $0x01
+	JL   l6
+
+l5:
 	VMOVUPS      (SI), Y12
 	VMOVUPS      32(SI), Y13
+	PREFETCHT0   1024(SI)
 	VBROADCASTSS (CX), Y14
 	VFMADD231PS  Y12, Y14, Y0
 	VFMADD231PS  Y13, Y14, Y1
@@ -117,87 +142,104 @@ l4:
 	ADDQ         DI, SI
 	SUBQ         $0x01, AX
 	CMPQ         AX, $0x01
-	JGE          l4
-
-l5:
-	MOVQ   c_base+88(FP), AX
-	MOVQ   cRow+112(FP), CX
-	SHLQ   $0x02, CX
-	MOVB   add+120(FP), DL
-	TESTB  DL, DL
-	JZ     l6
-	MOVQ   AX, DX
-	VADDPS (DX), Y0, Y0
-	VADDPS 32(DX), Y1, Y1
-	ADDQ   CX, DX
-	VADDPS (DX), Y2, Y2
-	VADDPS 32(DX), Y3, Y3
-	ADDQ   CX, DX
-	VADDPS (DX), Y4, Y4
-	VADDPS 32(DX), Y5, Y5
-	ADDQ   CX, DX
-	VADDPS (DX), Y6, Y6
-	VADDPS 32(DX), Y7, Y7
-	ADDQ   CX, DX
-	VADDPS (DX), Y8, Y8
-	VADDPS 32(DX), Y9, Y9
-	ADDQ   CX, DX
-	VADDPS (DX), Y10, Y10
-	VADDPS 32(DX), Y11, Y11
-	ADDQ   CX, DX
+	JGE          l5
 
 l6:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    CX, AX
-	VMOVUPS Y2, (AX)
-	VMOVUPS Y3, 32(AX)
-	ADDQ    CX, AX
-	VMOVUPS Y4, (AX)
-	VMOVUPS Y5, 32(AX)
-	ADDQ    CX, AX
-	VMOVUPS Y6, (AX)
-	VMOVUPS Y7, 32(AX)
-	ADDQ    CX, AX
-	VMOVUPS Y8, (AX)
-	VMOVUPS Y9, 32(AX)
-	ADDQ    CX, AX
-	VMOVUPS Y10, (AX)
-	VMOVUPS Y11, 32(AX)
-	ADDQ    CX, AX
+	MOVB   add+120(FP), AL
+	TESTB  AL, AL
+	JZ     l2
+	MOVQ   R9, AX
+	VADDPS (AX), Y0, Y0
+	VADDPS 32(AX), Y1, Y1
+	ADDQ   R10, AX
+	VADDPS (AX), Y2, Y2
+	VADDPS 32(AX), Y3, Y3
+	ADDQ   R10, AX
+	VADDPS (AX), Y4, Y4
+	VADDPS 32(AX), Y5, Y5
+	ADDQ   R10, AX
+	VADDPS (AX), Y6, Y6
+	VADDPS 32(AX), Y7, Y7
+	ADDQ   R10, AX
+	VADDPS (AX), Y8, Y8
+	VADDPS 32(AX), Y9, Y9
+	ADDQ   R10, AX
+	VADDPS (AX), Y10, Y10
+	VADDPS 32(AX), Y11, Y11
+	ADDQ   R10, AX
+
+l2:
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y1, 32(R9)
+	ADDQ    R10, R9
+	VMOVUPS Y2, (R9)
+	VMOVUPS Y3, 32(R9)
+	ADDQ    R10, R9
+	VMOVUPS Y4, (R9)
+	VMOVUPS Y5, 32(R9)
+	ADDQ    R10, R9
+	VMOVUPS Y6, (R9)
+	VMOVUPS Y7, 32(R9)
+	ADDQ    R10, R9
+	VMOVUPS Y8, (R9)
+	VMOVUPS Y9, 32(R9)
+	ADDQ    R10, R9
+	VMOVUPS Y10, (R9)
+	VMOVUPS Y11, 32(R9)
+	ADDQ    R10, R9
 	VZEROUPPER
 	RET
 
 l1:
-	CMPQ   AX, $0x05
-	JNE    l7
-	MOVQ   k+8(FP), AX
-	MOVQ   a_base+16(FP), CX
-	MOVQ   aRow+40(FP), DX
-	SHLQ   $0x02, DX
-	MOVQ   aCol+48(FP), BX
-	SHLQ   $0x02, BX
-	MOVQ   b_base+56(FP), SI
-	MOVQ   bRow+80(FP), DI
-	SHLQ   $0x02, DI
-	LEAQ   (CX)(DX*2), R8
-	ADDQ   DX, R8
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-	VXORPS Y9, Y9, Y9
-	CMPQ   AX, $0x02
-	JL     l9
+	CMPQ       AX, $0x05
+	JNE        l7
+	MOVQ       k+8(FP), AX
+	MOVQ       a_base+16(FP), CX
+	MOVQ       aRow+40(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       aCol+48(FP), BX
+	SHLQ       $0x02, BX
+	MOVQ       b_base+56(FP), SI
+	MOVQ       bRow+80(FP), DI
+	SHLQ       $0x02, DI
+	LEAQ       (CX)(DX*2), R8
+	ADDQ       DX, R8
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	MOVQ       c_base+88(FP), R9
+	MOVQ       cRow+112(FP), R10
+	SHLQ       $0x02, R10
+	MOVQ       R9, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 60(R11)
+	ADDQ       R10, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 60(R11)
+	ADDQ       R10, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 60(R11)
+	ADDQ       R10, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 60(R11)
+	ADDQ       R10, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 60(R11)
+	ADDQ       R10, R11
+	CMPQ       AX, $0x02
+	JL         l10
 
-l8:
+l9:
 	VMOVUPS      (SI), Y10
 	VMOVUPS      32(SI), Y11
+	PREFETCHT0   1024(SI)
 	VBROADCASTSS (CX), Y12
 	VFMADD231PS  Y10, Y12, Y0
 	VFMADD231PS  Y11, Y12, Y1
@@ -218,6 +260,7 @@ l8:
 	ADDQ         DI, SI
 	VMOVUPS      (SI), Y10
 	VMOVUPS      32(SI), Y11
+	PREFETCHT0   1024(SI)
 	VBROADCASTSS (CX), Y12
 	VFMADD231PS  Y10, Y12, Y0
 	VFMADD231PS  Y11, Y12, Y1
@@ -238,15 +281,16 @@ l8:
 	ADDQ         DI, SI
 	SUBQ         $0x02, AX
 	CMPQ         AX, $0x02
-	JGE          l8
-
-l9:
-	CMPQ AX, $0x01
-	JL   l11
+	JGE          l9
 
 l10:
+	CMPQ AX, $0x01
+	JL   l12
+
+l11:
 	VMOVUPS      (SI), Y10
 	VMOVUPS      32(SI), Y11
+	PREFETCHT0   1024(SI)
 	VBROADCASTSS (CX), Y12
 	VFMADD231PS  Y10, Y12, Y0
 	VFMADD231PS  Y11, Y12, Y1
@@ -267,79 +311,93 @@ l10:
 	ADDQ         DI, SI
 	SUBQ         $0x01, AX
 	CMPQ         AX, $0x01
-	JGE          l10
-
-l11:
-	MOVQ   c_base+88(FP), AX
-	MOVQ   cRow+112(FP), CX
-	SHLQ   $0x02, CX
-	MOVB   add+120(FP), DL
-	TESTB  DL, DL
-	JZ     l12
-	MOVQ   AX, DX
-	VADDPS (DX), Y0, Y0
-	VADDPS 32(DX), Y1, Y1
-	ADDQ   CX, DX
-	VADDPS (DX), Y2, Y2
-	VADDPS 32(DX), Y3, Y3
-	ADDQ   CX, DX
-	VADDPS (DX), Y4, Y4
-	VADDPS 32(DX), Y5, Y5
-	ADDQ   CX, DX
-	VADDPS (DX), Y6, Y6
-	VADDPS 32(DX), Y7, Y7
-	ADDQ   CX, DX
-	VADDPS (DX), Y8, Y8
-	VADDPS 32(DX), Y9, Y9
-	ADDQ   CX, DX
+	JGE          l11
 
 l12:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    CX, AX
-	VMOVUPS Y2, (AX)
-	VMOVUPS Y3, 32(AX)
-	ADDQ    CX, AX
-	VMOVUPS Y4, (AX)
-	VMOVUPS Y5, 32(AX)
-	ADDQ    CX, AX
-	VMOVUPS Y6, (AX)
-	VMOVUPS Y7, 32(AX)
-	ADDQ    CX, AX
-	VMOVUPS Y8, (AX)
-	VMOVUPS Y9, 32(AX)
-	ADDQ    CX, AX
+	MOVB   add+120(FP), AL
+	TESTB  AL, AL
+	JZ     l8
+	MOVQ   R9, AX
+	VADDPS (AX), Y0, Y0
+	VADDPS 32(AX), Y1, Y1
+	ADDQ   R10, AX
+	VADDPS (AX), Y2, Y2
+	VADDPS 32(AX), Y3, Y3
+	ADDQ   R10, AX
+	VADDPS (AX), Y4, Y4
+	VADDPS 32(AX), Y5, Y5
+	ADDQ   R10, AX
+	VADDPS (AX), Y6, Y6
+	VADDPS 32(AX), Y7, Y7
+	ADDQ   R10, AX
+	VADDPS (AX), Y8, Y8
+	VADDPS 32(AX), Y9, Y9
+	ADDQ   R10, AX
+
+l8:
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y1, 32(R9)
+	ADDQ    R10, R9
+	VMOVUPS Y2, (R9)
+	VMOVUPS Y3, 32(R9)
+	ADDQ    R10, R9
+	VMOVUPS Y4, (R9)
+	VMOVUPS Y5, 32(R9)
+	ADDQ    R10, R9
+	VMOVUPS Y6, (R9)
+	VMOVUPS Y7, 32(R9)
+	ADDQ    R10, R9
+	VMOVUPS Y8, (R9)
+	VMOVUPS Y9, 32(R9)
+	ADDQ    R10, R9
 	VZEROUPPER
 	RET
 
 l7:
-	CMPQ   AX, $0x04
-	JNE    l13
-	MOVQ   k+8(FP), AX
-	MOVQ   a_base+16(FP), CX
-	MOVQ   aRow+40(FP), DX
-	SHLQ   $0x02, DX
-	MOVQ   aCol+48(FP), BX
-	SHLQ   $0x02, BX
-	MOVQ   b_base+56(FP), SI
-	MOVQ   bRow+80(FP), DI
-	SHLQ   $0x02, DI
-	LEAQ   (CX)(DX*2), R8
-	ADDQ   DX, R8
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	CMPQ   AX, $0x02
-	JL     l15
+	CMPQ       AX, $0x04
+	JNE        l13
+	MOVQ       k+8(FP), AX
+	MOVQ       a_base+16(FP), CX
+	MOVQ       aRow+40(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       aCol+48(FP), BX
+	SHLQ       $0x02, BX
+	MOVQ       b_base+56(FP), SI
+	MOVQ       bRow+80(FP), DI
+	SHLQ       $0x02, DI
+	LEAQ       (CX)(DX*2), R8
+	ADDQ       DX, R8
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	MOVQ       c_base+88(FP), R9
+	MOVQ       cRow+112(FP), R10
+	SHLQ       $0x02, R10
+	MOVQ       R9, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 60(R11)
+	ADDQ       R10, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 60(R11)
+	ADDQ       R10, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 60(R11)
+	ADDQ       R10, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 60(R11)
+	ADDQ       R10, R11
+	CMPQ       AX, $0x02
+	JL         l16
 
-l14:
+l15:
 	VMOVUPS      (SI), Y8
 	VMOVUPS      32(SI), Y9
+	PREFETCHT0   1024(SI)
 	VBROADCASTSS (CX), Y10
 	VFMADD231PS  Y8, Y10, Y0
 	VFMADD231PS  Y9, Y10, Y1
@@ -357,6 +415,7 @@ l14:
 	ADDQ         DI, SI
 	VMOVUPS      (SI), Y8
 	VMOVUPS      32(SI), Y9
+	PREFETCHT0   1024(SI)
 	VBROADCASTSS (CX), Y10
 	VFMADD231PS  Y8, Y10, Y0
 	VFMADD231PS  Y9, Y10, Y1
@@ -374,15 +433,16 @@ l14:
 	ADDQ         DI, SI
 	SUBQ         $0x02, AX
 	CMPQ         AX, $0x02
-	JGE          l14
-
-l15:
-	CMPQ AX, $0x01
-	JL   l17
+	JGE          l15
 
 l16:
+	CMPQ AX, $0x01
+	JL   l18
+
+l17:
 	VMOVUPS      (SI), Y8
 	VMOVUPS      32(SI), Y9
+	PREFETCHT0   1024(SI)
 	VBROADCASTSS (CX), Y10
 	VFMADD231PS  Y8, Y10, Y0
 	VFMADD231PS  Y9, Y10, Y1
@@ -400,71 +460,82 @@ l16:
 	ADDQ         DI, SI
 	SUBQ         $0x01, AX
 	CMPQ         AX, $0x01
-	JGE          l16
-
-l17:
-	MOVQ   c_base+88(FP), AX
-	MOVQ   cRow+112(FP), CX
-	SHLQ   $0x02, CX
-	MOVB   add+120(FP), DL
-	TESTB  DL, DL
-	JZ     l18
-	MOVQ   AX, DX
-	VADDPS (DX), Y0, Y0
-	VADDPS 32(DX), Y1, Y1
-	ADDQ   CX, DX
-	VADDPS (DX), Y2, Y2
-	VADDPS 32(DX), Y3, Y3
-	ADDQ   CX, DX
-	VADDPS (DX), Y4, Y4
-	VADDPS 32(DX), Y5, Y5
-	ADDQ   CX, DX
-	VADDPS (DX), Y6, Y6
-	VADDPS 32(DX), Y7, Y7
-	ADDQ   CX, DX
+	JGE          l17
 
 l18:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    CX, AX
-	VMOVUPS Y2, (AX)
-	VMOVUPS Y3, 32(AX)
-	ADDQ    CX, AX
-	VMOVUPS Y4, (AX)
-	VMOVUPS Y5, 32(AX)
-	ADDQ    CX, AX
-	VMOVUPS Y6, (AX)
-	VMOVUPS Y7, 32(AX)
-	ADDQ    CX, AX
+	MOVB   add+120(FP), AL
+	TESTB  AL, AL
+	JZ     l14
+	MOVQ   R9, AX
+	VADDPS (AX), Y0, Y0
+	VADDPS 32(AX), Y1, Y1
+	ADDQ   R10, AX
+	VADDPS (AX), Y2, Y2
+	VADDPS 32(AX), Y3, Y3
+	ADDQ   R10, AX
+	VADDPS (AX), Y4, Y4
+	VADDPS 32(AX), Y5, Y5
+	ADDQ   R10, AX
+	VADDPS (AX), Y6, Y6
+	VADDPS 32(AX), Y7, Y7
+	ADDQ   R10, AX
+
+l14:
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y1, 32(R9)
+	ADDQ    R10, R9
+	VMOVUPS Y2, (R9)
+	VMOVUPS Y3, 32(R9)
+	ADDQ    R10, R9
+	VMOVUPS Y4, (R9)
+	VMOVUPS Y5, 32(R9)
+	ADDQ    R10, R9
+	VMOVUPS Y6, (R9)
+	VMOVUPS Y7, 32(R9)
+	ADDQ    R10, R9
 	VZEROUPPER
 	RET
 
 l13:
-	CMPQ   AX, $0x03
-	JNE    l19
-	MOVQ   k+8(FP), AX
-	MOVQ   a_base+16(FP), CX
-	MOVQ   aRow+40(FP), DX
-	SHLQ   $0x02, DX
-	MOVQ   aCol+48(FP), BX
-	SHLQ   $0x02, BX
-	MOVQ   b_base+56(FP), SI
-	MOVQ   bRow+80(FP), DI
-	SHLQ   $0x02, DI
-	LEAQ   (CX)(DX*2), R8
-	ADDQ   DX, R8
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	CMPQ   AX, $0x02
-	JL     l21
+	CMPQ       AX, $0x03
+	JNE        l19
+	MOVQ       k+8(FP), AX
+	MOVQ       a_base+16(FP), CX
+	MOVQ       aRow+40(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       aCol+48(FP), BX
+	SHLQ       $0x02, BX
+	MOVQ       b_base+56(FP), SI
+	MOVQ       bRow+80(FP), DI
+	SHLQ       $0x02, DI
+	LEAQ       (CX)(DX*2), R8
+	ADDQ       DX, R8
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	MOVQ       c_base+88(FP), R9
+	MOVQ       cRow+112(FP), R10
+	SHLQ       $0x02, R10
+	MOVQ       R9, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 60(R11)
+	ADDQ       R10, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 60(R11)
+	ADDQ       R10, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 60(R11)
+	ADDQ       R10, R11
+	CMPQ       AX, $0x02
+	JL         l22
 
-l20:
+l21:
 	VMOVUPS      (SI), Y6
 	VMOVUPS      32(SI), Y7
+	PREFETCHT0   1024(SI)
 	VBROADCASTSS (CX), Y8
 	VFMADD231PS  Y6, Y8, Y0
 	VFMADD231PS  Y7, Y8, Y1
@@ -479,6 +550,7 @@ l20:
 	ADDQ         DI, SI
 	VMOVUPS      (SI), Y6
 	VMOVUPS      32(SI), Y7
+	PREFETCHT0   1024(SI)
 	VBROADCASTSS (CX), Y8
 	VFMADD231PS  Y6, Y8, Y0
 	VFMADD231PS  Y7, Y8, Y1
@@ -493,15 +565,16 @@ l20:
 	ADDQ         DI, SI
 	SUBQ         $0x02, AX
 	CMPQ         AX, $0x02
-	JGE          l20
-
-l21:
-	CMPQ AX, $0x01
-	JL   l23
+	JGE          l21
 
 l22:
+	CMPQ AX, $0x01
+	JL   l24
+
+l23:
 	VMOVUPS      (SI), Y6
 	VMOVUPS      32(SI), Y7
+	PREFETCHT0   1024(SI)
 	VBROADCASTSS (CX), Y8
 	VFMADD231PS  Y6, Y8, Y0
 	VFMADD231PS  Y7, Y8, Y1
@@ -516,63 +589,71 @@ l22:
 	ADDQ         DI, SI
 	SUBQ         $0x01, AX
 	CMPQ         AX, $0x01
-	JGE          l22
-
-l23:
-	MOVQ   c_base+88(FP), AX
-	MOVQ   cRow+112(FP), CX
-	SHLQ   $0x02, CX
-	MOVB   add+120(FP), DL
-	TESTB  DL, DL
-	JZ     l24
-	MOVQ   AX, DX
-	VADDPS (DX), Y0, Y0
-	VADDPS 32(DX), Y1, Y1
-	ADDQ   CX, DX
-	VADDPS (DX), Y2, Y2
-	VADDPS 32(DX), Y3, Y3
-	ADDQ   CX, DX
-	VADDPS (DX), Y4, Y4
-	VADDPS 32(DX), Y5, Y5
-	ADDQ   CX, DX
+	JGE          l23
 
 l24:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    CX, AX
-	VMOVUPS Y2, (AX)
-	VMOVUPS Y3, 32(AX)
-	ADDQ    CX, AX
-	VMOVUPS Y4, (AX)
-	VMOVUPS Y5, 32(AX)
-	ADDQ    CX, AX
+	MOVB   add+120(FP), AL
+	TESTB  AL, AL
+	JZ     l20
+	MOVQ   R9, AX
+	VADDPS (AX), Y0, Y0
+	VADDPS 32(AX), Y1, Y1
+	ADDQ   R10, AX
+	VADDPS (AX), Y2, Y2
+	VADDPS 32(AX), Y3, Y3
+	ADDQ   R10, AX
+	VADDPS (AX), Y4, Y4
+	VADDPS 32(AX), Y5, Y5
+	ADDQ   R10, AX
+
+l20:
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y1, 32(R9)
+	ADDQ    R10, R9
+	VMOVUPS Y2, (R9)
+	VMOVUPS Y3, 32(R9)
+	ADDQ    R10, R9
+	VMOVUPS Y4, (R9)
+	VMOVUPS Y5, 32(R9)
+	ADDQ    R10, R9
 	VZEROUPPER
 	RET
 
 l19:
-	CMPQ   AX, $0x02
-	JNE    l25
-	MOVQ   k+8(FP), AX
-	MOVQ   a_base+16(FP), CX
-	MOVQ   aRow+40(FP), DX
-	SHLQ   $0x02, DX
-	MOVQ   aCol+48(FP), BX
-	SHLQ   $0x02, BX
-	MOVQ   b_base+56(FP), SI
-	MOVQ   bRow+80(FP), DI
-	SHLQ   $0x02, DI
-	LEAQ   (CX)(DX*2), R8
-	ADDQ   DX, R8
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	CMPQ   AX, $0x02
-	JL     l27
+	CMPQ       AX, $0x02
+	JNE        l25
+	MOVQ       k+8(FP), AX
+	MOVQ       a_base+16(FP), CX
+	MOVQ       aRow+40(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       aCol+48(FP), BX
+	SHLQ       $0x02, BX
+	MOVQ       b_base+56(FP), SI
+	MOVQ       bRow+80(FP), DI
+	SHLQ       $0x02, DI
+	LEAQ       (CX)(DX*2), R8
+	ADDQ       DX, R8
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       c_base+88(FP), R9
+	MOVQ       cRow+112(FP), R10
+	SHLQ       $0x02, R10
+	MOVQ       R9, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 60(R11)
+	ADDQ       R10, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 60(R11)
+	ADDQ       R10, R11
+	CMPQ       AX, $0x02
+	JL         l28
 
-l26:
+l27:
 	VMOVUPS      (SI), Y4
 	VMOVUPS      32(SI), Y5
+	PREFETCHT0   1024(SI)
 	VBROADCASTSS (CX), Y6
 	VFMADD231PS  Y4, Y6, Y0
 	VFMADD231PS  Y5, Y6, Y1
@@ -584,6 +665,7 @@ l26:
 	ADDQ         DI, SI
 	VMOVUPS      (SI), Y4
 	VMOVUPS      32(SI), Y5
+	PREFETCHT0   1024(SI)
 	VBROADCASTSS (CX), Y6
 	VFMADD231PS  Y4, Y6, Y0
 	VFMADD231PS  Y5, Y6, Y1
@@ -595,15 +677,16 @@ l26:
 	ADDQ         DI, SI
 	SUBQ         $0x02, AX
 	CMPQ         AX, $0x02
-	JGE          l26
-
-l27:
-	CMPQ AX, $0x01
-	JL   l29
+	JGE          l27
 
 l28:
+	CMPQ AX, $0x01
+	JL   l30
+
+l29:
 	VMOVUPS      (SI), Y4
 	VMOVUPS      32(SI), Y5
+	PREFETCHT0   1024(SI)
 	VBROADCASTSS (CX), Y6
 	VFMADD231PS  Y4, Y6, Y0
 	VFMADD231PS  Y5, Y6, Y1
@@ -615,53 +698,58 @@ l28:
 	ADDQ         DI, SI
 	SUBQ         $0x01, AX
 	CMPQ         AX, $0x01
-	JGE          l28
-
-l29:
-	MOVQ   c_base+88(FP), AX
-	MOVQ   cRow+112(FP), CX
-	SHLQ   $0x02, CX
-	MOVB   add+120(FP), DL
-	TESTB  DL, DL
-	JZ     l30
-	MOVQ   AX, DX
-	VADDPS (DX), Y0, Y0
-	VADDPS 32(DX), Y1, Y1
-	ADDQ   CX, DX
-	VADDPS (DX), Y2, Y2
-	VADDPS 32(DX), Y3, Y3
-	ADDQ   CX, DX
+	JGE          l29
 
 l30:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    CX, AX
-	VMOVUPS Y2, (AX)
-	VMOVUPS Y3, 32(AX)
-	ADDQ    CX, AX
+	MOVB   add+120(FP), AL
+	TESTB  AL, AL
+	JZ     l26
+	MOVQ   R9, AX
+	VADDPS (AX), Y0, Y0
+	VADDPS 32(AX), Y1, Y1
+	ADDQ   R10, AX
+	VADDPS (AX), Y2, Y2
+	VADDPS 32(AX), Y3, Y3
+	ADDQ   R10, AX
+
+l26:
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y1, 32(R9)
+	ADDQ    R10, R9
+	VMOVUPS Y2, (R9)
+	VMOVUPS Y3, 32(R9)
+	ADDQ    R10, R9
 	VZEROUPPER
 	RET
 
 l25:
-	MOVQ   k+8(FP), AX
-	MOVQ   a_base+16(FP), CX
-	MOVQ   aRow+40(FP), DX
-	SHLQ   $0x02, DX
-	MOVQ   aCol+48(FP), BX
-	SHLQ   $0x02, BX
-	MOVQ   b_base+56(FP), SI
-	MOVQ   bRow+80(FP), DI
-	SHLQ   $0x02, DI
-	LEAQ   (CX)(DX*2), R8
-	ADDQ   DX, R8
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	CMPQ   AX, $0x02
-	JL     l33
+	MOVQ       k+8(FP), AX
+	MOVQ       a_base+16(FP), CX
+	MOVQ       aRow+40(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       aCol+48(FP), BX
+	SHLQ       $0x02, BX
+	MOVQ       b_base+56(FP), SI
+	MOVQ       bRow+80(FP), DI
+	SHLQ       $0x02, DI
+	LEAQ       (CX)(DX*2), R8
+	ADDQ       DX, R8
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	MOVQ       c_base+88(FP), DX
+	MOVQ       cRow+112(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       DX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 60(R10)
+	ADDQ       R9, R10
+	CMPQ       AX, $0x02
+	JL         l34
 
-l32:
+l33:
 	VMOVUPS      (SI), Y2
 	VMOVUPS      32(SI), Y3
+	PREFETCHT0   1024(SI)
 	VBROADCASTSS (CX), Y4
 	VFMADD231PS  Y2, Y4, Y0
 	VFMADD231PS  Y3, Y4, Y1
@@ -670,6 +758,7 @@ l32:
 	ADDQ         DI, SI
 	VMOVUPS      (SI), Y2
 	VMOVUPS      32(SI), Y3
+	PREFETCHT0   1024(SI)
 	VBROADCASTSS (CX), Y4
 	VFMADD231PS  Y2, Y4, Y0
 	VFMADD231PS  Y3, Y4, Y1
@@ -678,15 +767,16 @@ l32:
 	ADDQ         DI, SI
 	SUBQ         $0x02, AX
 	CMPQ         AX, $0x02
-	JGE          l32
-
-l33:
-	CMPQ AX, $0x01
-	JL   l35
+	JGE          l33
 
 l34:
+	CMPQ AX, $0x01
+	JL   l36
+
+l35:
 	VMOVUPS      (SI), Y2
 	VMOVUPS      32(SI), Y3
+	PREFETCHT0   1024(SI)
 	VBROADCASTSS (CX), Y4
 	VFMADD231PS  Y2, Y4, Y0
 	VFMADD231PS  Y3, Y4, Y1
@@ -695,24 +785,21 @@ l34:
 	ADDQ         DI, SI
 	SUBQ         $0x01, AX
 	CMPQ         AX, $0x01
-	JGE          l34
-
-l35:
-	MOVQ   c_base+88(FP), AX
-	MOVQ   cRow+112(FP), CX
-	SHLQ   $0x02, CX
-	MOVB   add+120(FP), DL
-	TESTB  DL, DL
-	JZ     l36
-	MOVQ   AX, DX
-	VADDPS (DX), Y0, Y0
-	VADDPS 32(DX), Y1, Y1
-	ADDQ   CX, DX
+	JGE          l35
 
 l36:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    CX, AX
+	MOVB   add+120(FP), AL
+	TESTB  AL, AL
+	JZ     l32
+	MOVQ   DX, AX
+	VADDPS (AX), Y0, Y0
+	VADDPS 32(AX), Y1, Y1
+	ADDQ   R9, AX
+
+l32:
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	ADDQ    R9, DX
 	VZEROUPPER
 	RET
 

@@ -7,13 +7,13 @@ import (
 )
 
 // A product is cut into blocks, one for each task, and a block into tiles that
-// fit the registers. A block's share of b, (blockDepth,blockCols), fits in L2.
+// fit the registers. A panel of b, (blockDepth,panelCols), stays in L1.
 const (
 	tileRows   = 6
 	panelCols  = 16
 	blockRows  = 8 * tileRows
-	blockCols  = 12 * panelCols
-	blockDepth = 384
+	blockCols  = 24 * panelCols
+	blockDepth = 192
 
 	// minParallelWork is the number of multiplications below which waking
 	// another core costs more than it saves.
@@ -132,24 +132,22 @@ func mulBlock(c, a Matrix, b *Packed, row, col int, add bool) {
 	for p := 0; p < a.Cols; p += blockDepth {
 		k := min(blockDepth, a.Cols-p)
 		left := a.Block(row, p, rows, k)
-		gathered := left.ColStride > 1 && k > 64 && rows == blockRows
-		if gathered {
+		stripStride := left.RowStride
+		if left.ColStride > 1 && k > 64 && rows == blockRows {
 			gatherTiles(w.left[:], left)
+			left.Data, left.ColStride, stripStride = w.left[:], tileRows, k
 		}
-		for i := 0; i < rows; i += tileRows {
-			strip := left.Block(i, 0, min(tileRows, rows-i), k)
-			if gathered {
-				strip = Dense(k, tileRows, w.left[i*k:]).T()
-			}
-			for j := col; j < end; j += panelCols {
-				panel := b.data[j/panelCols*b.panelStride+p*b.rowStride:]
+		for j := col; j < end; j += panelCols {
+			panel := b.data[j/panelCols*b.panelStride+p*b.rowStride:]
+			for i := 0; i < rows; i += tileRows {
+				n, strip := min(tileRows, rows-i), left.Data[i*stripStride:]
 				if j+panelCols <= end {
 					out := c.Data[(row+i)*c.RowStride+j:]
-					active.tile(strip.Rows, k, strip.Data, strip.RowStride, strip.ColStride, panel, b.rowStride, out, c.RowStride, add || p > 0)
+					active.tile(n, k, strip, left.RowStride, left.ColStride, panel, b.rowStride, out, c.RowStride, add || p > 0)
 					continue
 				}
-				active.tile(strip.Rows, k, strip.Data, strip.RowStride, strip.ColStride, panel, b.rowStride, w.edge[:], panelCols, false)
-				storeEdge(c.Block(row+i, j, strip.Rows, end-j), w.edge[:], add || p > 0)
+				active.tile(n, k, strip, left.RowStride, left.ColStride, panel, b.rowStride, w.edge[:], panelCols, false)
+				storeEdge(c.Block(row+i, j, n, end-j), w.edge[:], add || p > 0)
 			}
 		}
 	}

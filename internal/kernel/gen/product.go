@@ -35,6 +35,7 @@ func tileRows(rows int) {
 	}
 	step := func() {
 		left, right := load(at(b, 0)), load(at(b, 32))
+		PREFETCHT0(at(b, 1024))
 		for i, sum := range sums {
 			src := at([]reg.Register{upper, lower}[i/3], 0)
 			if i%3 > 0 {
@@ -48,10 +49,16 @@ func tileRows(rows int) {
 		ADDQ(aCol, lower)
 		ADDQ(bRow, b)
 	}
+	c, cRow, store := base("c"), stride("cRow"), newLabel()
+	ahead := copyOf(c)
+	for range sums {
+		PREFETCHT0(at(ahead, 0))
+		PREFETCHT0(at(ahead, 60))
+		ADDQ(cRow, ahead)
+	}
 	countdown(k, 2, func() { step(); step() })
 	countdown(k, 1, step)
 
-	c, cRow, store := base("c"), stride("cRow"), newLabel()
 	add := Load(Param("add"), GP8())
 	TESTB(add, add)
 	JZ(LabelRef(store))

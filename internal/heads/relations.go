@@ -1,0 +1,89 @@
+package heads
+
+import "github.com/argmine/argmine/internal/nn"
+
+// LinkLabels names the classes of an ordered pair of components, by number.
+var LinkLabels = []string{"none", "support", "attack"}
+
+// Link is a relation between two spans, given by their index.
+type Link struct {
+	Source, Target int
+	Label          int // in LinkLabels, and not "none"
+	Score          float64
+}
+
+// relationHead classifies ordered pairs of pooled spans.
+type relationHead struct {
+	norm           *nn.LayerNorm
+	kind           *nn.Tensor
+	span           *nn.Linear
+	lstm           *nn.BiLSTM
+	source, target *nn.Linear
+	categories     [categoryCount]*nn.Tensor
+	label          perceptron
+}
+
+func newRelationHead(b nn.Builder, width int) *relationHead {
+	h := &relationHead{
+		norm:   b.In("norm").LayerNorm(width, normEps),
+		kind:   b.In("type").Table(types, featureSize),
+		span:   b.In("span").Linear(2*width+2*contextState+featureSize, spanSize),
+		lstm:   b.In("lstm").BiLSTM(spanSize, spanState),
+		source: b.In("source").Linear(spanSize+2*spanState, pairSize),
+		target: b.In("target").Linear(spanSize+2*spanState, pairSize),
+		label:  newPerceptron(b.In("label"), 3*pairSize+categoryCount*featureSize+measureCount, pairSize, len(LinkLabels)),
+	}
+	for i, c := range categories {
+		h.categories[i] = b.In(c.name).Table(c.values, featureSize)
+	}
+	return h
+}
+
+// logits returns the score of each class for each pair (pairs,classes).
+func (h *relationHead) logits(p *pass, f *pairs) *nn.Tensor {
+	t := p.Tape
+	spans := p.Concat(
+		h.norm.Apply(t, p.Mean(p.hidden, f.pieces)), h.norm.Apply(t, p.Mean(p.hidden, f.leads)),
+		p.Gather(p.context, f.sentences), p.Gather(h.kind, f.types))
+	spans = p.GELU(h.span.Apply(t, p.drop(spans)))
+	spans = p.drop(p.Concat(spans, h.lstm.Apply(t, p.drop(spans), []int{spans.Rows})))
+	source, target := p.Gather(h.source.Apply(t, spans), f.sources), p.Gather(h.target.Apply(t, spans), f.targets)
+	parts := []*nn.Tensor{source, target, p.Multiply(source, target), f.measures}
+	for i, table := range h.categories {
+		parts = append(parts, p.Gather(table, f.categories[i]))
+	}
+	return h.label.apply(p, p.Concat(parts...))
+}
+
+func (h *relationHead) loss(p *pass, spans []Span, links []Link, classWeights [3]float32, weight float32) float64 {
+	f := newPairs(p.Tape, p.Passage, p.hidden, spans)
+	gold := map[[2]int]int{}
+	for _, l := range links {
+		gold[[2]int{l.Source, l.Target}] = l.Label
+	}
+	labels := make([]int, len(f.sources))
+	for i := range labels {
+		labels[i] = gold[[2]int{f.sources[i], f.targets[i]}]
+	}
+	return weightedLoss(p, h.logits(p, f), labels, classWeights, weight)
+}
+
+// decodeLinks keeps each pair's best class. A claim points only at a claim, and
+// of two opposite links the stronger stays.
+func decodeLinks(spans []Span, f *pairs, choices []Choice) []Link {
+	strength := map[[2]int]float64{}
+	var candidates, links []Link
+	for i, c := range choices {
+		source, target := f.sources[i], f.targets[i]
+		if c.Label != 0 && (spans[source].Type != Claim || spans[target].Type == Claim) {
+			candidates = append(candidates, Link{source, target, c.Label, c.Score})
+			strength[[2]int{source, target}] = c.Score
+		}
+	}
+	for _, l := range candidates {
+		if opposite := strength[[2]int{l.Target, l.Source}]; l.Score > opposite || l.Score == opposite && l.Source < l.Target {
+			links = append(links, l)
+		}
+	}
+	return links
+}
