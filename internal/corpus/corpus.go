@@ -4,7 +4,6 @@ package corpus
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -110,29 +109,6 @@ func readText(path string) ([]byte, error) {
 		return nil, fmt.Errorf("%s: not UTF-8 text; save it as UTF-8", path)
 	}
 	return bytes.TrimPrefix(data, []byte("\ufeff")), nil
-}
-
-// eachLine decodes every line of JSON Lines that is not blank, and names the
-// file and line in any error.
-func eachLine[T any](path string, data []byte, use func(line int, record T) error) error {
-	number := 0
-	for line := range bytes.Lines(data) {
-		number++
-		if len(bytes.TrimSpace(line)) == 0 {
-			continue
-		}
-		var record T
-		err := json.Unmarshal(line, &record)
-		if err != nil {
-			err = fmt.Errorf("%w; each line must be one JSON record", err)
-		} else {
-			err = use(number, record)
-		}
-		if err != nil {
-			return fmt.Errorf("%s:%d: %w", path, number, err)
-		}
-	}
-	return nil
 }
 
 // joinSentences makes a document of sentences, with one space between them.

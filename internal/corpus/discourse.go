@@ -55,26 +55,34 @@ func LoadDiscourse(path string) ([]Discourse, error) {
 		return nil, err
 	}
 	var abstracts []Discourse
-	err = eachLine(path, data, func(line int, record discourseRecord) error {
-		if err := checkLabelCount(record.Sentences, record.Labels); err != nil {
-			return err
+	for i, line := range bytes.Split(data, []byte("\n")) {
+		if len(bytes.TrimSpace(line)) == 0 {
+			continue
 		}
-		for i, label := range record.Labels {
-			switch record.Labels[i] = strings.ToLower(label); record.Labels[i] {
-			case "background", "objective", "method", "result", "other":
-			default:
-				return fmt.Errorf("sentence %d has the label %q; use background, objective, method, result or other", i, label)
-			}
+		record, err := parseDiscourse(line)
+		if err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", path, i+1, err)
 		}
-		id := fmt.Sprintf("%s:%d", filepath.Base(path), line)
+		id := fmt.Sprintf("%s:%d", filepath.Base(path), i+1)
 		abstracts = append(abstracts, Discourse{joinSentences(id, record.Sentences), record.Labels})
-		return nil
-	})
-	if err != nil {
-		return nil, err
 	}
 	if len(abstracts) == 0 {
 		return nil, fmt.Errorf("%s: no abstracts found; give a CSAbstruct file", path)
 	}
 	return abstracts, nil
+}
+
+func parseDiscourse(line []byte) (discourseRecord, error) {
+	var record discourseRecord
+	if err := json.Unmarshal(line, &record); err != nil {
+		return record, fmt.Errorf(`%w; each line must be {"sentences": [...], "labels": [...]}`, err)
+	}
+	for i, label := range record.Labels {
+		switch record.Labels[i] = strings.ToLower(label); record.Labels[i] {
+		case "background", "objective", "method", "result", "other":
+		default:
+			return record, fmt.Errorf("sentence %d has the label %q; use background, objective, method, result or other", i, label)
+		}
+	}
+	return record, checkLabelCount(record.Sentences, record.Labels)
 }

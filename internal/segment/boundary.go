@@ -79,7 +79,7 @@ func sentenceEnd(text string, start, stop int) int {
 // citationSize returns the length of the reference numbers in "reported.1,2 The" or "reported.[3] The".
 func citationSize(s, word string) int {
 	marks := run(s, func(c byte) bool { return isDigit(c) || strings.IndexByte("[],-", c) >= 0 })
-	if marks == "" || marks[0] == ',' || marks[0] == '-' || len(word) < 4 || lookup(abbreviations, word) != notAbbreviated ||
+	if marks == "" || marks[0] == ',' || marks[0] == '-' || len(word) < 4 && marks[0] != '[' || lookup(abbreviations, word) != notAbbreviated ||
 		at(s, len(marks)) != ' ' || !capitalised(s[len(marks)+1:]) {
 		return 0
 	}
@@ -92,7 +92,7 @@ func gluedEnd(token, rest string) bool {
 	if !isLetter(last) && !isDigit(last) && last != ')' && last != '%' && last != ']' {
 		return false
 	}
-	if h, _ := matchHeading(rest); h.form == formPlain && h.colon {
+	if h, _ := matchHeading(rest); h.form == formPlain && (h.colon || h.topic >= topicMethods) {
 		return true
 	}
 	word := strings.TrimLeft(token, "([")
@@ -120,7 +120,7 @@ func fullStopEnds(before, rest string, closed bool) bool {
 	if i := strings.LastIndexAny(word, "—–“"); i >= 0 {
 		word = word[i+len("—"):]
 	}
-	if marker := run(rest, notSpace); !isEnumerator(marker) {
+	if marker := run(rest, notSpace); !isEnumerator(marker) || marker[len(marker)-1] == '.' {
 		rest = strings.TrimLeft(rest, `"'“‘`)
 	} else if item := trimLeft(rest[len(marker):]); isUpper(at(item, 0)) {
 		rest = item
@@ -144,6 +144,8 @@ func fullStopEnds(before, rest string, closed bool) bool {
 		}
 	}
 	switch {
+	case (kind == leadsToName || isDotted(word)) && startsCopyright(trimLeft(before[:min(len(before), maxHeading)])):
+		return upper // the publisher's name ends it
 	case kind == leadsOn:
 		return all(word, isUpper) && isOpener(rest) // an acronym after all, such as "DR"
 	case kind == leadsToName && !all(word, isUpper):
@@ -160,7 +162,7 @@ func fullStopEnds(before, rest string, closed bool) bool {
 		return true
 	case unicode.IsDigit(first):
 		return numberStarts(token, word, rest)
-	case kind == unit || token == "":
+	case kind == unit || token == "" || first == '(' && !isEnumerator(run(rest, notSpace)) || token[0] == '(' && isEnumerator(token):
 		return false
 	case unicode.IsLower(first):
 		return lowerStarts(word, rest)
@@ -174,9 +176,11 @@ func letterEnds(earlier, token, rest string, upper bool) bool {
 	switch {
 	case !upper:
 		return lookup(labelled, previous) && isDigit(at(rest, 0))
+	case token == "v":
+		return false
 	case isOpener(rest) || len(token) > 1 && token[0] != '(' || lookup(labelled, previous):
 		return true
-	case token == "v" || token[0] == '(' || previous == "" || previous == "by" || at(rest, 1) == '.' && !isLower(at(rest, 3)):
+	case token[0] == '(' || previous == "" || previous == "by" || at(rest, 1) == '.' && !isLower(at(rest, 3)):
 		return false
 	}
 	initial := isUpper(token[0]) && (capitalised(previous) || len(previous) == 2 && previous[1] == '.')

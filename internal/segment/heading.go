@@ -44,6 +44,9 @@ func readLabel(label string) (t topic, unknown int) {
 		}
 		t = max(t, topics[word])
 	}
+	if t.hides() && unknown > 0 && !strings.Contains(label, "trial registration") {
+		t = topicOther // "Conflict resolution"
+	}
 	return t, unknown
 }
 
@@ -74,14 +77,21 @@ func matchHeading(s string) (heading, int) {
 // shortest first. It is nil for nearly every sentence.
 func labelEnds(s string) []int {
 	var ends []int
-	unknown, shouted := 0, true
+	unknown, shouted, core := 0, true, false
 	for i := 0; i < min(len(s), maxHeading); {
 		word := headingWord(s[i:])
 		if word == "" {
 			break
 		}
-		shouted = shouted && all(word, isUpper)
-		t := lookup(topics, word)
+		t, capitals := lookup(topics, word), all(word, isUpper)
+		switch conjunction := strings.EqualFold(word, "and") || strings.EqualFold(word, "or"); {
+		case t == topicJoiner && (i == 0 || capitalised(word) && !conjunction):
+			return ends // "Results The ..."
+		case i > 0 && t != topicJoiner && capitals != shouted && isUpper(word[0]) && (core || capitals && t > topicModifier):
+			return ends // "RESULTS Patients ..."
+		case t != topicJoiner:
+			shouted, core = shouted && capitals, core || t > topicModifier
+		}
 		if t == topicUnknown {
 			unknown++
 		}
@@ -93,7 +103,8 @@ func labelEnds(s string) []int {
 			}
 		}
 		// Words outside the vocabulary count only in capitals or in one of the phrases.
-		if t != topicJoiner && (unknown == 0 || at(strings.TrimLeft(s[i:min(len(s), i+3)], " "), 0) == ':') {
+		next := at(strings.TrimLeft(s[i:min(len(s), i+3)], " "), 0)
+		if t != topicJoiner && (unknown == 0 || shouted && len(word) > 2 && i > len(word) || next == ':' || next == 0 || next == '\n' || next == '\r') {
 			ends = append(ends, i)
 		}
 		if unknown > 3 && !shouted {
@@ -142,10 +153,10 @@ func judgeHeading(label, rest string) (heading, string) {
 		case !h.colon || !shouted:
 			return heading{}, ""
 		case t > topicModifier && len(label) > 10: // "ETHNOPHARMACOLOGICAL RELEVANCE:"
-			if t.hides() && unknown > 1 {
-				h.topic = topicOther
+			if unknown > 1 {
+				h.form = formFaint
 			}
-		case unknown == 0 || words > 2 && len(label) > 15 || words == 1 && len(label) > 8 && all(label, isUpper):
+		case unknown == 0 || words > 2 && len(label) > 15:
 			h.topic, h.form = topicOther, formFaint
 		default: // "NSAID:"
 			return heading{}, ""
@@ -189,6 +200,7 @@ func judgeHeading(label, rest string) (heading, string) {
 		h.form = formFaint
 	case isOpener(next) && !titleCased(next) || (shouted || glued) && capitalised(next) || t == topicAbstract && !titleCased(next):
 	case t == topicConclusions || t == topicKeywords:
+	case (t == topicResults || t == topicBackground || hasPrefixFold(label, "method")) && capitalised(next) && next[1] != ' ' && !titleCased(next):
 	case !shouted && (titleCased(next) && t != topicMethods || t == topicMethods && !hasPrefixFold(label, "method") && !capitalised(next) && !isUpper(next[0])):
 		return heading{}, "" // "Patients 65 years or older"
 	default:
@@ -200,6 +212,8 @@ func judgeHeading(label, rest string) (heading, string) {
 // predicates are words that carry on a sentence whose subject looks like a heading.
 var predicates = setOf(`is are was were has have had show shows suggest suggests indicate indicates reveal reveals
 	demonstrate confirm support provide highlight include also of from for on in with and that can may will should`)
+
+func notCapital(r rune) bool { return unicode.IsLower(r) || unicode.IsDigit(r) || r == ')' }
 
 // titleCased reports whether s goes on like a title, with its longer words capitalised.
 func titleCased(s string) bool {
@@ -228,14 +242,13 @@ func headingInterrupts(before, rest string) bool {
 		return false
 	}
 	previous := lastToken(strings.TrimRight(before, " "))
-	if previous == "" || lookup(topics, strings.Trim(previous, ",*#[")) != topicUnknown || lookup(joiners, previous) ||
-		strings.ContainsAny(previous[len(previous)-1:], ",/&#*") {
+	if previous == "" || lookup(joiners, previous) || strings.ContainsAny(previous[len(previous)-1:], ",/&#*'") {
 		return false
 	}
 	if all(word, isUpper) {
-		return len(h.label) > 3 && !all(previous, isUpper) && (h.colon || isOpener(rest[size:]))
+		return len(h.label) > 3 && strings.ContainsFunc(previous, notCapital) && (h.colon || isOpener(rest[size:]))
 	}
-	core := h.topic >= topicObjective && h.topic != topicNotice || h.topic == topicAbstract || hasPrefixFold(word, "method")
+	core := h.topic >= topicObjective || h.topic == topicKeywords || h.topic == topicAbstract || hasPrefixFold(word, "method")
 	return core && h.colon && !capitalised(previous)
 }
 

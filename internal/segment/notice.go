@@ -81,6 +81,7 @@ var notice = regexp.MustCompile(`(?is)^(?:` + strings.Join([]string{
 	thisWork + `(?: \([^)]*\))?` + wasAdverb + `(?:pre-?)?registered\b.*(?:` + registries + `|` + trialID + `)`,
 	`(?:(?:retrospectively |prospectively )?registered|registration|(?:clinical |current controlled )?trials? (?:registration|registry|register|number|identifier|information|id)|` +
 		`(?:systematic review|study|protocol) registration|(?:unique )?identifiers?|url|` + registries + `)\b.{0,90}` + trialID + `.{0,80}$`,
+	`we (?:prospectively |pre-?)?registered ` + thisWork + `\b.*(?:` + registries + `|` + trialID + `)`,
 	trialID + `[\w/-]*\W*$`,
 	`(?:retrospectively |prospectively )?registered(?: on)?:? (?:\d+\w* \w+,? \d{4}|\w+ \d+\w*, \d{4})`,
 	// Links and notes.

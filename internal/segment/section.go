@@ -31,6 +31,30 @@ func peelHeadings(text string, pieces []piece) {
 			pieces[i].peel(text, formPlain)
 		}
 	}
+	restoreSubjects(pieces, whole)
+}
+
+// restoreSubjects puts back a heading such as "Funding:" or "Availability:" that
+// stands between the results and the conclusions, where it names what a result is about.
+func restoreSubjects(pieces []piece, whole []Span) {
+	var subjects []int
+	inResults := false
+	for i, p := range pieces {
+		if len(p.heads) == 0 {
+			continue
+		}
+		switch h := p.heads[len(p.heads)-1]; {
+		case h.topic == topicNotice && inResults && !strings.Contains(h.label, " "):
+			subjects = append(subjects, i)
+		case h.topic.kind() == KindConclusions:
+			for _, j := range subjects {
+				pieces[j].Span, pieces[j].heads = whole[j], nil
+			}
+			subjects, inResults = nil, false
+		default:
+			inResults = h.topic == topicResults
+		}
+	}
 }
 
 // peel takes off the headings that are at least as sure as least. Only a
@@ -51,7 +75,7 @@ func (p *piece) peel(text string, least form) {
 		}
 		if n := len(p.heads); n > 0 {
 			last := p.heads[n-1].topic
-			if last.hides() || last != topicAbstract && last != topicSummary && (!h.colon || h.form != formPlain) {
+			if last.hides() || h.topic == topicNotice && last == topicResults || last != topicAbstract && last != topicSummary && (!h.colon || h.form != formPlain) {
 				return
 			}
 		}

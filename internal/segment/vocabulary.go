@@ -12,12 +12,12 @@ const (
 	topicAbstract
 	topicSummary // a lead-in at the start of a text, and its conclusions later on
 	topicOther
+	topicKeywords
+	topicNotice // funding, registration and the like
 	topicDiscussion
 	topicMethods
 	topicObjective
 	topicBackground
-	topicKeywords
-	topicNotice // funding, registration and the like
 	topicResults
 	topicConclusions
 )
@@ -31,7 +31,7 @@ var topics = tableOf(map[topic]string{
 		statement statements information financial competing interest interests case areas expert level levels evidence
 		used end basic important recent paper work article body text take home words word terms mesh index identifier id
 		unique role potential current knowledge transfer problem report prospero protocol declaration date name url
-		working place duration graphical structured executive`,
+		working place duration graphical structured executive support clinicaltrials gov clinicaltrialsgov`,
 	topicTitle:    "title",
 	topicAbstract: "abstract unlabelled unlabeled",
 	topicSummary:  "summary synopsis",
@@ -68,6 +68,7 @@ var phrases = map[string]topic{
 	"clinical trial information": topicNotice, "clinical trial number": topicNotice, "trial number": topicNotice,
 	"clinical trial identifier": topicNotice, "clinicaltrials gov identifier": topicNotice, "unique identifier": topicNotice,
 	"clinicaltrials gov": topicNotice, "prospero": topicNotice, "prospero number": topicNotice,
+	"availability of data and materials": topicNotice, "clinicaltrials gov number": topicNotice,
 	"availability and implementation": topicNotice, "electronic supplementary material": topicNotice,
 
 	"data sources": topicMethods, "data source": topicMethods, "study selection": topicMethods,
@@ -80,6 +81,7 @@ var phrases = map[string]topic{
 	"limitations reasons for caution": topicOther, "research limitations implications": topicOther,
 	"knowledge transfer statement": topicDiscussion, "originality value": topicDiscussion,
 	"wider implications of the findings": topicDiscussion, "synthesis and applications": topicDiscussion,
+	"patient summary": topicDiscussion, "lay summary": topicDiscussion, "plain language summary": topicDiscussion,
 	"summary answer": topicConclusions, "concluding remarks": topicConclusions, "what is new and conclusion": topicConclusions,
 	"what this study adds": topicDiscussion, "what this paper adds": topicDiscussion, "what is new": topicDiscussion,
 	"what is known": topicBackground, "what is known already": topicBackground, "what is already known": topicBackground,
