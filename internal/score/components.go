@@ -9,11 +9,11 @@ import (
 
 // The labels of a word, as indexes of a [Confusion].
 const (
-	outside = iota
-	beginClaim
-	insideClaim
-	beginEvidence
-	insideEvidence
+	Outside = iota
+	BeginClaim
+	InsideClaim
+	BeginEvidence
+	InsideEvidence
 )
 
 // WordLabels names the classes of [ComponentCounts.Words].
@@ -75,9 +75,9 @@ func CountComponents(gold, pred *argument.Document, pieces []segment.Span) Compo
 func wordLabels(words int, components []argument.Component, ranges []wordRange) []uint8 {
 	labels := make([]uint8, words)
 	for i, r := range slices.Backward(ranges) {
-		begin, inside := uint8(beginEvidence), uint8(insideEvidence)
+		begin, inside := uint8(BeginEvidence), uint8(InsideEvidence)
 		if components[i].Type == argument.Claim {
-			begin, inside = beginClaim, insideClaim
+			begin, inside = BeginClaim, InsideClaim
 		}
 		for w := r.first; w < r.end; w++ {
 			labels[w] = inside
@@ -117,8 +117,8 @@ func (c *ComponentCounts) scores(m *Confusion, extra ...Count) ComponentScores {
 	return ComponentScores{
 		TokenMacro: macro(append(labels[:], extra...)...),
 		TokenMicro: pooled.F1(),
-		ClaimF1:    labels[beginClaim].Plus(labels[insideClaim]).F1(),
-		EvidenceF1: labels[beginEvidence].Plus(labels[insideEvidence]).F1(),
+		ClaimF1:    labels[BeginClaim].Plus(labels[InsideClaim]).F1(),
+		EvidenceF1: labels[BeginEvidence].Plus(labels[InsideEvidence]).F1(),
 		SpanF1:     c.Spans.F1(),
 		ExactF1:    c.Exact.F1(),
 	}

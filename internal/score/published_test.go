@@ -31,7 +31,7 @@ func TestPairsAreTheAuthors(t *testing.T) {
 			counts := CountRelations(&doc, &doc)
 			total.Add(&counts)
 		}
-		if got := [3]int{total.Pairs.Total(), total.Pairs[support][support], total.Pairs[attack][attack]}; got != want {
+		if got := [3]int{total.Pairs.Total(), total.Pairs[Support][Support], total.Pairs[Attack][Attack]}; got != want {
 			t.Errorf("%s: pairs, supports and attacks are %v, want %v", set, got, want)
 		}
 	}

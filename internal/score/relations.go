@@ -8,10 +8,10 @@ import (
 
 // The classes of an ordered pair of components, as indexes of a [Confusion].
 const (
-	noLink = iota
-	support
-	attack
-	unmatched // the other side lacks one of the link's ends
+	NoLink = iota
+	Support
+	Attack
+	Unmatched // the other side lacks one of the link's ends
 )
 
 // LinkLabels names the classes of [RelationCounts.Pairs].
@@ -107,11 +107,11 @@ func CountRelations(gold, pred *argument.Document) RelationCounts {
 		}
 	}
 	var c RelationCounts
-	c.Pairs[noLink][noLink] = matched * (matched - 1)
+	c.Pairs[NoLink][NoLink] = matched * (matched - 1)
 	for _, link := range pairLinks(gold, pred, match) {
 		c.Pairs[link.class(link.Gold)][link.class(link.Pred)]++
 		if link.Matched {
-			c.Pairs[noLink][noLink]--
+			c.Pairs[NoLink][NoLink]--
 		}
 	}
 	return c
@@ -120,13 +120,13 @@ func CountRelations(gold, pred *argument.Document) RelationCounts {
 func (l Link) class(side *argument.Relation) int {
 	switch {
 	case side == nil && l.Matched:
-		return noLink
+		return NoLink
 	case side == nil:
-		return unmatched
+		return Unmatched
 	case side.Type == argument.Attack:
-		return attack
+		return Attack
 	}
-	return support
+	return Support
 }
 
 // LastLinks keeps only the last link of each source, as the relation files of
@@ -150,6 +150,6 @@ func (c *RelationCounts) Add(o *RelationCounts) { c.Pairs.Add(&o.Pairs) }
 
 // Scores returns the figures.
 func (c *RelationCounts) Scores() RelationScores {
-	n, s, a := c.Pairs.Class(noLink), c.Pairs.Class(support), c.Pairs.Class(attack)
+	n, s, a := c.Pairs.Class(NoLink), c.Pairs.Class(Support), c.Pairs.Class(Attack)
 	return RelationScores{Macro: macro(n, s, a), Micro: s.Plus(a).F1(), Support: s.F1(), Attack: a.F1(), None: n.F1()}
 }

@@ -2,11 +2,18 @@ package score
 
 import "github.com/argmine/argmine/argument"
 
+// The roles of a sentence, as indexes of a [Confusion].
+const (
+	OtherSentence = iota
+	EvidenceSentence
+	ClaimSentence
+)
+
 // RoleLabels names the classes of [RoleCounts.Sentences].
 var RoleLabels = []string{"none", "evidence", "claim"}
 
 // roleClass maps a role to its index in RoleLabels; no role is "none".
-var roleClass = map[argument.Role]int{argument.RoleEvidence: 1, argument.RoleClaim: 2}
+var roleClass = map[argument.Role]int{argument.RoleEvidence: EvidenceSentence, argument.RoleClaim: ClaimSentence}
 
 // RoleCounts is the record of the sentence roles in some texts.
 type RoleCounts struct{ Sentences Confusion }
@@ -65,7 +72,7 @@ func (c *RoleCounts) Add(o *RoleCounts) { c.Sentences.Add(&o.Sentences) }
 // Scores returns the figures.
 func (c *RoleCounts) Scores() RoleScores {
 	return RoleScores{
-		Claim:    c.Sentences.Class(roleClass[argument.RoleClaim]).PRF(),
-		Evidence: c.Sentences.Class(roleClass[argument.RoleEvidence]).PRF(),
+		Claim:    c.Sentences.Class(ClaimSentence).PRF(),
+		Evidence: c.Sentences.Class(EvidenceSentence).PRF(),
 	}
 }

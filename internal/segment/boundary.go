@@ -139,7 +139,7 @@ func fullStopEnds(before, rest string, closed bool) bool {
 
 	kind := lookup(abbreviations, word)
 	if kind != leadsOn && upper {
-		if h, _ := matchHeading(rest); h.form == formPlain && h.colon || startsCopyright(rest) {
+		if h, _ := matchHeading(rest); h.form == formPlain && (h.colon || h.topic >= topicObjective) || startsCopyright(rest) {
 			return true
 		}
 	}

@@ -242,14 +242,14 @@ func headingInterrupts(before, rest string) bool {
 		return false
 	}
 	previous := lastToken(strings.TrimRight(before, " "))
-	if previous == "" || lookup(joiners, previous) || strings.ContainsAny(previous[len(previous)-1:], ",/&#*'") {
+	if previous == "" || lookup(joiners, previous) || strings.ContainsAny(previous[len(previous)-1:], ",/&#*'.") {
 		return false
 	}
 	if all(word, isUpper) {
 		return len(h.label) > 3 && strings.ContainsFunc(previous, notCapital) && (h.colon || isOpener(rest[size:]))
 	}
 	core := h.topic >= topicObjective || h.topic == topicKeywords || h.topic == topicAbstract || hasPrefixFold(word, "method")
-	return core && h.colon && !capitalised(previous)
+	return core && (h.colon || isOpener(rest[size:])) && !capitalised(previous)
 }
 
 var plurals = strings.NewReplacer("(s)", "s", "'s", "", "’s", "")

@@ -36,7 +36,7 @@ func (s *splitter) split(block Span, owner int) {
 		switch c := text[i]; {
 		case isLower(c) || c == ' ':
 		case c == '.' || c == '?' || c == '!':
-			if i < aside && !(i+1 == aside-1 && opensAside(text[s.start:i])) {
+			if i < aside && (i+2 != aside || !opensAside(text[s.start:i])) {
 				continue
 			}
 			if end := sentenceEnd(text, s.start, i); end > 0 {

@@ -23,7 +23,7 @@ const (
 )
 
 var topics = tableOf(map[topic]string{
-	topicJoiner: "and or of the for to in on & de y et",
+	topicJoiner: "and or of the for to in on",
 	topicModifier: `main major primary secondary principal key study studies research trial trials clinical data author authors
 		reviewer reviewers our general specific overall statistical experimental practical social policy public health
 		nursing practice management managerial translational scientific future further new brief short plain language lay
@@ -43,16 +43,15 @@ var topics = tableOf(map[topic]string{
 	topicMethods: `method methods methodology methodologies material materials design designs setting settings participant
 		participants patient patients subject subjects population sample samples intervention interventions measure
 		measures measurement measurements outcome outcomes endpoint endpoints procedure procedures approach analysis
-		analyses exposure exposures criteria strategy extraction acquisition animals instruments location variables
-		methode méthodes métodos`,
-	topicObjective:  "objective objectives aim aims purpose purposes goal goals question questions hypothesis hypotheses objetivo objectif",
+		analyses exposure exposures criteria strategy extraction acquisition animals instruments location variables`,
+	topicObjective:  "objective objectives aim aims purpose purposes goal goals question questions hypothesis hypotheses",
 	topicBackground: "background backgrounds introduction context rationale importance motivation premise",
 	topicKeywords:   "keyword keywords descriptors jel",
 	topicNotice: `funding funder funders sponsor sponsors sponsorship registration registry disclosure disclosures conflict
 		conflicts copyright acknowledgement acknowledgements acknowledgment acknowledgments availability ethics
 		dissemination contact supplementary citation abbreviations`,
-	topicResults:     "result results finding findings observations synthesis resultados résultats",
-	topicConclusions: "conclusion conclusions concluding conclusiones",
+	topicResults:     "result results finding findings observations synthesis",
+	topicConclusions: "conclusion conclusions concluding",
 })
 
 // phrases are headings whose topic is not that of their words. The keys are in
