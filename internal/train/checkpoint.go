@@ -9,7 +9,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
+
+	"github.com/pelletier/go-toml/v2"
 
 	"github.com/argmine/argmine/internal/durable"
 	"github.com/argmine/argmine/internal/model"
@@ -26,7 +29,8 @@ const (
 // moments it is all the state: every random draw follows from the seed and step.
 type progress struct {
 	Format int    `json:"format"`
-	Run    string `json:"run"` // identifies the recipe, the data and the starting model
+	Recipe string `json:"recipe"` // as TOML, so that settings added later take their defaults
+	Data   string `json:"data"`   // a digest of the texts and their labels
 
 	Steps     int     `json:"steps"`
 	Epochs    int     `json:"epochs"` // finished and scored
@@ -35,17 +39,31 @@ type progress struct {
 	BestScore float64 `json:"best_score"`
 }
 
-// identify returns a digest of everything that a run's result depends on.
-func identify(r *Recipe, sets []dataset, start model.Config) (string, error) {
+// newProgress returns the progress of a run that has not begun.
+func newProgress(r *Recipe, sets []dataset) (progress, error) {
 	h := sha256.New()
-	parts := []any{r, start}
 	for _, s := range sets {
 		for _, doc := range slices.Concat(s.train, s.dev) {
-			parts = append(parts, doc.Text, doc.Sentences, doc.Components, doc.Relations)
+			fmt.Fprintln(h, doc.Text)
+			for _, s := range doc.Sentences {
+				fmt.Fprintln(h, s.Start, s.End, s.Role)
+			}
+			for _, c := range doc.Components {
+				fmt.Fprintln(h, c.ID, c.Start, c.End, c.Type)
+			}
+			for _, r := range doc.Relations {
+				fmt.Fprintln(h, r.Source, r.Target, r.Type)
+			}
 		}
 	}
-	err := json.NewEncoder(h).Encode(parts)
-	return fmt.Sprintf("%x", h.Sum(nil)), err
+	recipe, err := toml.Marshal(r)
+	return progress{Format: checkpointFormat, Recipe: string(recipe), Data: fmt.Sprintf("%x", h.Sum(nil))}, err
+}
+
+func sameRecipe(a, b string) bool {
+	first, err1 := parseRecipe([]byte(a))
+	second, err2 := parseRecipe([]byte(b))
+	return err1 == nil && err2 == nil && reflect.DeepEqual(first, second)
 }
 
 // state returns the tensors that change in training, sharing their memory.
@@ -63,7 +81,7 @@ func (n *network) state() weights.Set {
 }
 
 func saveCheckpoint(dir string, n *network, p progress) error {
-	p.Format, p.Steps = checkpointFormat, n.optimiser.Steps
+	p.Steps = n.optimiser.Steps
 	meta, err := json.Marshal(p)
 	if err != nil {
 		return err
@@ -75,26 +93,26 @@ func saveCheckpoint(dir string, n *network, p progress) error {
 
 // resume restores the run from its checkpoint, if there is one. It refuses a
 // folder that holds the work of another run.
-func resume(dir string, n *network, run string) (progress, error) {
+func resume(dir string, n *network, fresh progress) (progress, error) {
 	path := filepath.Join(dir, checkpointFile)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if _, err := os.Stat(filepath.Join(dir, model.ConfigFile)); err == nil {
 			return progress{}, fmt.Errorf("%s already holds a model: choose another folder, or replace it with --restart", dir)
 		}
-		return progress{Run: run}, nil
+		return fresh, nil
 	}
 	if err != nil {
 		return progress{}, err
 	}
-	p, err := restore(data, n, run)
+	p, err := restore(data, n, fresh)
 	if err != nil {
 		return p, fmt.Errorf("%s: %w; choose another folder, or start again with --restart", path, err)
 	}
 	return p, nil
 }
 
-func restore(data []byte, n *network, run string) (p progress, err error) {
+func restore(data []byte, n *network, fresh progress) (p progress, err error) {
 	file, err := tensorfile.Decode(data)
 	if err == nil {
 		err = json.Unmarshal([]byte(file.Meta["progress"]), &p)
@@ -104,8 +122,10 @@ func restore(data []byte, n *network, run string) (p progress, err error) {
 		return p, fmt.Errorf("the checkpoint is damaged: %w", err)
 	case p.Format != checkpointFormat:
 		return p, fmt.Errorf("the checkpoint has format %d, and this version of argmine reads %d", p.Format, checkpointFormat)
-	case p.Run != run:
-		return p, errors.New("the checkpoint was made with another recipe, seed or data")
+	case !sameRecipe(p.Recipe, fresh.Recipe):
+		return p, errors.New("the checkpoint was made with another recipe or seed")
+	case p.Data != fresh.Data:
+		return p, errors.New("the checkpoint was made with other texts or labels")
 	}
 	for name, t := range n.state() {
 		stored, err := weights.Set(file.Tensors).Float(name, t.Shape[0], t.Shape[1])

@@ -1,10 +1,12 @@
 package train
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/argmine/argmine/argument"
 	"github.com/argmine/argmine/internal/corpus"
@@ -53,7 +55,7 @@ func loadData(r *Recipe, root string, log logger) ([]dataset, error) {
 			s.train, s.dev = holdOut(s.train, r.Seed)
 			log.printf("%s: no dev set is given, so %d texts are held out as one", d.Train, len(s.dev))
 		}
-		s.dev = without(s.dev, excluded, d.Dev, "an excluded set", log)
+		s.dev = without(s.dev, excluded, cmp.Or(d.Dev, d.Train), "an excluded set", log)
 		barred = append(barred, fingerprints(s.dev)...)
 	}
 	reserved := corpus.NewIndex(barred)
@@ -104,13 +106,18 @@ func fingerprints(docs []argument.Document) [][]string {
 }
 
 func without(docs []argument.Document, index *corpus.Index, path, reason string, log logger) []argument.Document {
-	return slices.DeleteFunc(docs, func(doc argument.Document) bool {
+	var ids []string
+	docs = slices.DeleteFunc(docs, func(doc argument.Document) bool {
 		found := index.Contains(doc.Text)
 		if found {
-			log.printf("%s: %s is left out, as it is also in %s", path, doc.ID, reason)
+			ids = append(ids, doc.ID)
 		}
 		return found
 	})
+	if ids != nil {
+		log.printf("%s: leaving out %d that also occur in %s: %s", path, len(ids), reason, strings.Join(ids, ", "))
+	}
+	return docs
 }
 
 // tasks says what the training texts are labelled with.

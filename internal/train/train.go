@@ -102,13 +102,16 @@ func (r *run) prepare(ctx context.Context) (err error) {
 	if r.epochSteps = (len(epochItems(r.corpora, 0, 0)) + r.recipe.Batch - 1) / r.recipe.Batch; r.epochSteps == 0 {
 		return errors.New("the training texts are all empty")
 	}
-	if r.progress.Run, err = identify(r.recipe, r.sets, start.Config); err != nil {
+	if r.progress, err = newProgress(r.recipe, r.sets); err != nil {
 		return err
 	}
 	if !r.Restart {
-		if r.progress, err = resume(r.Output, r.network, r.progress.Run); err != nil {
+		if r.progress, err = resume(r.Output, r.network, r.progress); err != nil {
 			return err
 		}
+	}
+	if p := r.progress; p.Epochs < 0 || p.Steps < p.Epochs*r.epochSteps || p.Steps > (p.Epochs+1)*r.epochSteps {
+		return fmt.Errorf("%s: the checkpoint's step %d is not in its epoch; start again with --restart", r.Output, p.Steps)
 	}
 	if r.progress.Steps > 0 {
 		r.log.printf("resuming at step %d of %d", r.progress.Steps, r.recipe.Epochs*r.epochSteps)
