@@ -138,7 +138,7 @@ func fullStopEnds(before, rest string, closed bool) bool {
 	}
 
 	kind := lookup(abbreviations, word)
-	if kind != leadsOn && upper {
+	if kind != leadsOn {
 		if h, _ := matchHeading(rest); h.form == formPlain && (h.colon || h.topic >= topicObjective) || startsCopyright(rest) {
 			return true
 		}

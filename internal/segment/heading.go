@@ -54,7 +54,7 @@ func readLabel(label string) (t topic, unknown int) {
 // size with the punctuation and space that follow it.
 func matchHeading(s string) (heading, int) {
 	lead := len(run(s, func(c byte) bool { return c == '#' || c == '*' || c == '[' || c == ' ' }))
-	if !isUpper(at(s, lead)) {
+	if !isLetter(at(s, lead)) {
 		return heading{}, 0
 	}
 	var best heading
@@ -147,9 +147,13 @@ func judgeHeading(label, rest string) (heading, string) {
 
 	t, unknown := readLabel(label)
 	h := heading{label: label, topic: t, form: formPlain, colon: mark == ':' || mark == '：'}
+	if isLower(label[0]) && (!h.colon || t < topicObjective && !strings.HasPrefix(label, "method")) {
+		return heading{}, ""
+	}
 	if unknown > 0 || t <= topicModifier {
 		words := len(strings.Fields(label))
 		switch {
+		case h.colon && (hasPrefixFold(label, "implications for ") || hasPrefixFold(label, "relevance to ") || hasPrefixFold(label, "conclusions and ")):
 		case !h.colon || !shouted:
 			return heading{}, ""
 		case t > topicModifier && len(label) > 10: // "ETHNOPHARMACOLOGICAL RELEVANCE:"
@@ -172,7 +176,7 @@ func judgeHeading(label, rest string) (heading, string) {
 			return heading{}, "" // a hard-wrapped line
 		}
 		return h, trimLeft(next)
-	case mark == '.' && (after == "" || len(after) < len(next)-1 || capitalised(after)):
+	case mark == '.' && (after == "" || len(after) < len(next)-1 || capitalised(after) || t == topicAbstract):
 		if !shouted && (t == topicMethods || t == topicOther || t == topicDiscussion) && !hasPrefixFold(label, "method") {
 			h.form = formFaint // "SETTING: Primary care. Patients."
 		}
@@ -242,7 +246,8 @@ func headingInterrupts(before, rest string) bool {
 		return false
 	}
 	previous := lastToken(strings.TrimRight(before, " "))
-	if previous == "" || lookup(joiners, previous) || strings.ContainsAny(previous[len(previous)-1:], ",/&#*'.") {
+	if previous == "" || isEnumerator(previous) && previous[0] == '(' && len(before) <= len(previous)+2 ||
+		lookup(joiners, previous) || strings.ContainsAny(previous[len(previous)-1:], ",/&#*'.") {
 		return false
 	}
 	if all(word, isUpper) {

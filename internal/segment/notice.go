@@ -46,7 +46,7 @@ func isTruncation(s string) bool {
 }
 
 const (
-	thisWork   = `(?:this|the|our)(?: present| current)? (?:(?:clinical |systematic |randomi[sz]ed |study |review |trial )*(?:study|trial|work|research|review|project|protocol|article|paper|analysis|meta-analysis))`
+	thisWork   = `(?:this|the|our)(?: present| current| ongoing| pilot)? (?:(?:clinical |systematic |randomi[sz]ed |study |review |trial )*(?:study|trial|work|research|review|project|protocol|article|paper|analysis|meta-analysis))`
 	wasAdverb  = ` (?:is|was|has been)(?: \w+ly| in part| also| not)? `
 	registries = `(?:clinical ?trials?\.? ?gov|prospero|isrctn|eudract|anzctr|umin|chictr|drks|ctri|open science framework|osf|trials? regist(?:er|ry)|controlled[- ]trials)`
 	trialID    = `\b(?:(?:NCT|ISRCTN|CRD|ACTRN|UMIN|NTR|DRKS|IRCT|PACTR|KCT|TCTR|jRCTs?|ChiCTR[-A-Z]*|CTRI/) ?\d{4}|\d{4}-\d{6}-\d\d)`
@@ -58,6 +58,7 @@ const (
 var notice = regexp.MustCompile(`(?is)^(?:` + strings.Join([]string{
 	// Copyright and licences.
 	`all rights reserved`,
+	`copyright (?-i:[A-Z]).{0,60}\b(?:ltd|inc|llc|press|society|association)\W*$`,
 	`(?:crown )?copyright (?:©|\(c\)|(?:19|20)\d\d|of .* is the property of|(?:by|for) (?-i:(?:the )?[A-Z]))`,
 	`published (?:by|on behalf of|under licen[cs]e) (?-i:(?:the |by )?[A-Z])`,
 	`this (?:article|work|paper) is (?:protected by copyright|a u\.?s\.? government work|licensed under|distributed under|published (?:with|under))`,
@@ -67,50 +68,52 @@ var notice = regexp.MustCompile(`(?is)^(?:` + strings.Join([]string{
 	// Funding.
 	`(?:funded|sponsored|financed)(?: in part)? by (?-i:(?:the |an? )?(?:[A-Z]|grant))[^,]*(?:$|, (?-i:(?:the |and )*[A-Z]))`,
 	`supported(?: in part)? by (?:(?:an? |research )*grants?\b|(?-i:(?:the )?[A-Z][^,]*$))`,
-	thisWork + wasAdverb + `(?:funded|sponsored|financed|financially supported)(?: in part)? (?:by|through|under)\b`,
+	thisWork + wasAdverb + `(?:funded|sponsored|financed|financially supported)(?: in part)? (?:by|through|under) (?:.*\b(?:grants?|program(?:me)?)\b|(?-i:(?:the |an? )?[A-Z]))`,
 	thisWork + wasAdverb + `supported(?: in part)? by (?:.*\b(?:grants?|funds?|funding|fellowship|award)\b|(?-i:(?:the )?[A-Z]))`,
 	thisWork + ` (?:received|did not receive|had) (?:no |any )?(?:specific |external )?(?:grant|funding|financial support)`,
-	`(?:funding|financial support)(?: for ` + thisWork + `)? was provided by (?-i:(?:the |an? )?(?:[A-Z]|grant))`,
+	`(?:funding|financial support)(?: for ` + thisWork + `)? (?:was provided by|came from) (?-i:(?:the |an? )?(?:[A-Z]|grant))`,
 	`no (?:external |specific )?funding was (?:received|obtained|used|provided)(?:\W*$| for (?:this|the))`,
 	`(?:the )?(?:funders?|sponsors?|funding (?:source|bod(?:y|ies))s?) (?:had|played) no role`,
 	`funding:? none\W*$`,
+	`funding(?: (?:of|and|for|the|&|(?-i:[A-Z])\S*))+$`,
 	// Disclosures.
 	`(?:the |all )?authors?(?:\(s\))? (?:declares?|declared|reports?|ha(?:ve|s)|states?|discloses?)(?: that)?(?: they have| there (?:is|are))? (?:no|nothing)\b.{0,60}(?:conflicts?|competing|disclos|interests?)`,
 	`(?:there (?:is|are) )?no (?:potential |relevant )?(?:conflicts? of interests?|competing interests?)(?: (?:is|are|was|were|to))?(?: declared?| reported| disclosed?)?\W*$`,
 	// Registration.
 	thisWork + `(?: \([^)]*\))?` + wasAdverb + `(?:pre-?)?registered\b.*(?:` + registries + `|` + trialID + `)`,
-	`(?:(?:retrospectively |prospectively )?registered|registration|(?:clinical |current controlled )?trials? (?:registration|registry|register|number|identifier|information|id)|` +
+	`(?:(?:retrospectively |prospectively )?registered|registration|(?-i:(?:[A-Z]\w+ ){1,5}Regist(?:er|ry))|(?:clinical |current controlled )?trials? (?:registration|registered|registry|register|number|identifier|information|id)|` +
 		`(?:systematic review|study|protocol) registration|(?:unique )?identifiers?|url|` + registries + `)\b.{0,90}` + trialID + `.{0,80}$`,
 	`we (?:prospectively |pre-?)?registered ` + thisWork + `\b.*(?:` + registries + `|` + trialID + `)`,
 	trialID + `[\w/-]*\W*$`,
 	`(?:retrospectively |prospectively )?registered(?: on)?:? (?:\d+\w* \w+,? \d{4}|\w+ \d+\w*, \d{4})`,
 	// Links and notes.
 	`(?:https?://|www\.|doi:? ?10\.)\S+\s*$`,
+	`(?:(?-i:[A-Z])\S* |of |and |& )+(?:19|20)\d\d; ?\d+(?: ?\(\d+\))?: ?[\w–-]+\W*$`, // "Fern Letters 2020;4:1-9."
+	`(?:online )?supplementa(?:l|ry) (?:material|data|information)s? (?:is|are) available`,
+	`the online version of this article`,
 	`abstract (?:truncated|shortened)`,
 	`(?:no abstract(?: is)?(?: available)?|abstract not available)\W*$`,
 }, "|") + `)`)
 
-// noticeCues holds a word of every sentence that notice matches, so that the
+// noticeCues holds a word of every statement that notice matches, so that the
 // expression runs on few sentences.
 var noticeCues = setOf(`rights copyright published government licensed distributed open use permission permissions
 	licensee abridged warranty users funded sponsored financed supported funding grant support funder funders sponsor
-	sponsors authors author conflict conflicts competing registered preregistered http https www doi abstract
+	sponsors authors author conflict conflicts competing registered preregistered http https www doi abstract supplemental supplementary online
 	nct isrctn crd actrn umin ntr drks irct pactr kct tctr jrct jrcts chictr ctri eudract`)
 
 func isNotice(s string) bool {
-	s = strings.TrimLeft(s, "([")
+	s = strings.TrimLeft(s, `(["“`)
 	if startsCopyright(s) || strings.HasPrefix(s, "©") {
 		return true
 	}
-	for i := 0; i < min(len(s), 200); i++ {
-		if word := run(s[i:], isLetter); word != "" {
-			if lookup(noticeCues, word) {
-				return notice.MatchString(strings.Join(strings.Fields(s), " "))
-			}
-			i += len(word)
-		}
+	cued := len(s) < maxHeading && strings.Contains(s, ";") && strings.Contains(s, ":") // as a citation is
+	for i := 0; i < min(len(s), 200) && !cued; i++ {
+		word := run(s[i:], isLetter)
+		cued = lookup(noticeCues, word)
+		i += len(word)
 	}
-	return false
+	return cued && notice.MatchString(strings.Join(strings.Fields(s), " "))
 }
 
 // hideNotices hides the pieces that are notices or markers, and reports whether

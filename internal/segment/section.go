@@ -102,6 +102,9 @@ func groupSections(text string, pieces []piece) []section {
 			closeSection()
 		}
 		for _, h := range p.heads {
+			if open.topic == topicNotice && h.topic == topicOther && h.form == formFaint {
+				continue // "URL:" under "TRIAL REGISTRATION:"
+			}
 			leadIn := h.topic == topicAbstract || h.topic == topicSummary && len(sections) == 0 && (open.topic == topicUnknown || open.topic == topicTitle)
 			closeSection()
 			if !leadIn {

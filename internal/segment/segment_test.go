@@ -85,7 +85,7 @@ func TestLines(t *testing.T) {
 		"«Ferns were grown in offices in\nNorway and compared with moss by\r\nAnn Moss over the whole\nwinter.» «They grew.»",
 		"«Ferns and air»\n«Ferns were grown in forty offices over one long winter.»",
 		"«no stop here»\n\n«nor here»\r\n\r\n«nor (here»\n\n«or here)»",
-		"«We list the main\nresults\nbelow.»",
+		"«We list the main\nresults\nbelow.» «We had two\nresults: one and two.»",
 		"«Three things changed:»\n- «Ferns grew»\n- «Moss died»",
 	)
 }
@@ -104,6 +104,8 @@ func TestHeadings(t *testing.T) {
 		"AIM: «To test ferns.» ETHNOBOTANICAL RELEVANCE: «Ferns are old.» WHAT THE CLERKS SAID: «Little.» RESULTS: «None.»",
 		"«Ferns in a small sample» BACKGROUND: «Air is stale (ASA)» PURPOSE: «To fill this gap.»Methods«The clerks slept.»",
 		"«We asked.» Results «Baseline scores were alike.»",
+		"(1) Background: «Air is stale;» (2) Methods: «We asked.» (3) Results: «All slept.»",
+		"background: «air is bad.» results: «it rose.» Implications for Fern Growers: «Grow more.»",
 		"1. Introduction\n«Air is stale.»\n2. Methods\n«We asked.»",
 	)
 }
@@ -137,6 +139,8 @@ func TestNotices(t *testing.T) {
 		"This trial is registered with ClinicalTrials.gov, number NCT00000001. «Ferns help.» PROSPERO CRD42000000001.",
 		"«Ferns help.» Keywords: ferns; indoor air. Offices.",
 		"Key words: ferns, air\n\n«Ferns help in most offices.»",
+		"«Ferns help.» Funding National Institute of Ferns. Trial registered at ISRCTN00000001. Fern Letters 2020;4:1-9. Copyright Frond Ltd.",
+		"AIM: «To test.» RESULTS: «Ferns help.» TRIAL REGISTRATION:\nURL: ferns.example, entry 7.",
 		"Funding: Fern Trust. «Ferns help.»",
 	)
 }
@@ -146,6 +150,7 @@ func TestFindingsAboutFundingStay(t *testing.T) {
 		"«Funding rose by 40%.» «Trials funded by industry reported larger effects.» «Funding NGOs cut deaths.»",
 		"«Registration was late in 30% of trials.» «Only 12 trials were registered with ClinicalTrials.gov.»",
 		"«Registered nurses left more often.» «Copyright law slows research.» «Published trials were larger.»",
+		"«The trial was funded by industry in 60% of cases.»",
 		"«In the FROND trial (NCT00000001), ferns halved headaches.»",
 		"«This finding is supported by two cohorts.» «Supported by nurses, patients walked sooner.»",
 		"«Authors with conflicts of interest reported larger effects.» «No conflicts of interest were reported in 60% of trials.»",
@@ -213,6 +218,19 @@ func TestGivenSentences(t *testing.T) {
 	}
 	if got := kindsOf(layout)[2:4]; !slices.Equal(got, []Kind{KindResults, KindConclusions}) {
 		t.Errorf("kinds %v", got)
+	}
+}
+
+// A mined record carries its sections and sentences, and may be mined again.
+func TestSplittingAgainChangesNothing(t *testing.T) {
+	doc := argument.Document{Text: "Abstract\n" + sample + "Funding None. It had no say.\n\n© 2020 Frond Ltd. Fern Letters. (ABSTRACT TRUNCATED)"}
+	first := Split(&doc)
+	doc.Sections = first.Sections
+	for _, s := range first.Sentences {
+		doc.Sentences = append(doc.Sentences, argument.Sentence{Start: len([]rune(doc.Text[:s.Start])), End: len([]rune(doc.Text[:s.End]))})
+	}
+	if again := Split(&doc); !reflect.DeepEqual(again, first) {
+		t.Errorf("got %+v, want %+v", again, first)
 	}
 }
 

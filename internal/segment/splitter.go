@@ -53,6 +53,8 @@ func (s *splitter) split(block Span, owner int) {
 				i--
 			case i >= aside && startsCopyright(text[i:]):
 				s.cutNotice(i)
+			case i >= aside && size == len("(1)") && isDigit(text[i+1]) && hasColonHeading(text[i+size:]):
+				s.cut(i) // "(2) Methods:"
 			case i >= aside:
 				aside = i + size
 			}
@@ -99,6 +101,11 @@ func (s *splitter) cutNotice(i int) {
 
 var noticeLeads = map[string]bool{"copyright": true, "copyright:": true, "crown": true, "crown copyright": true}
 
+func hasColonHeading(s string) bool {
+	h, _ := matchHeading(s)
+	return h.form == formPlain && h.colon
+}
+
 // startsItem tells a bullet from a multiplication sign, as in "ml • min".
 func startsItem(rest string) bool { return isUpper(at(strings.TrimLeft(rest, " \t"), 0)) }
 
@@ -136,7 +143,7 @@ func lineEndsSentence(line, rest string) bool {
 	if end := strings.IndexAny(next, "\r\n"); end >= 0 {
 		next = next[:end]
 	}
-	if h, _ := matchHeading(next); h.form == formPlain && (h.colon || !lookup(joiners, lastToken(line))) {
+	if h, _ := matchHeading(next); h.form == formPlain && !isLower(next[0]) && (h.colon || !lookup(joiners, lastToken(line))) {
 		return true
 	}
 	if h, size := matchHeading(line); h.form == formPlain && size == len(line) && !isLower(at(next, 0)) {

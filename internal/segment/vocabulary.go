@@ -29,7 +29,7 @@ var topics = tableOf(map[topic]string{
 		nursing practice management managerial translational scientific future further new brief short plain language lay
 		search selection eligibility inclusion exclusion collection sources source type systematic review number numbers
 		statement statements information financial competing interest interests case areas expert level levels evidence
-		used end basic important recent paper work article body text take home words word terms mesh index identifier id
+		used end basic important recent paper work article body text take home words word terms mesh index identifier identification id
 		unique role potential current knowledge transfer problem report prospero protocol declaration date name url
 		working place duration graphical structured executive support clinicaltrials gov clinicaltrialsgov`,
 	topicTitle:    "title",
@@ -47,7 +47,7 @@ var topics = tableOf(map[topic]string{
 	topicObjective:  "objective objectives aim aims purpose purposes goal goals question questions hypothesis hypotheses",
 	topicBackground: "background backgrounds introduction context rationale importance motivation premise",
 	topicKeywords:   "keyword keywords descriptors jel",
-	topicNotice: `funding funder funders sponsor sponsors sponsorship registration registry disclosure disclosures conflict
+	topicNotice: `funding funder funders sponsor sponsors sponsorship registration registrations registry disclosure disclosures conflict
 		conflicts copyright acknowledgement acknowledgements acknowledgment acknowledgments availability ethics
 		dissemination contact supplementary citation abbreviations`,
 	topicResults:     "result results finding findings observations synthesis",
@@ -65,6 +65,7 @@ var phrases = map[string]topic{
 	"financial support": topicNotice, "grant support": topicNotice, "source of support": topicNotice,
 	"sources of support": topicNotice, "level of evidence": topicNotice, "levels of evidence": topicNotice,
 	"clinical trial information": topicNotice, "clinical trial number": topicNotice, "trial number": topicNotice,
+	"trial identification number": topicNotice, "trial identifier": topicNotice,
 	"clinical trial identifier": topicNotice, "clinicaltrials gov identifier": topicNotice, "unique identifier": topicNotice,
 	"clinicaltrials gov": topicNotice, "prospero": topicNotice, "prospero number": topicNotice,
 	"availability of data and materials": topicNotice, "clinicaltrials gov number": topicNotice,
