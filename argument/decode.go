@@ -120,6 +120,11 @@ func (d *Document) decodeCitation(m member) (known, fits bool) {
 		fits = decodeExactly(m.value, &d.Source)
 	case "duplicates":
 		fits = decodeExactly(m.value, &d.Duplicates)
+	case "sdg":
+		tags, err := decodeItems[SDGTag](m.value, "goal", "target", "terms")
+		if fits = err == nil && !slices.ContainsFunc(tags, func(t SDGTag) bool { return t.Goal == 0 }); fits {
+			d.SDG = tags
+		}
 	case "meta":
 		fits = decode(m.value, &d.Meta)
 	default:

@@ -33,6 +33,8 @@ type Document struct {
 	Sentences  []Sentence  `json:"sentences,omitzero"`
 	Components []Component `json:"components,omitzero"`
 	Relations  []Relation  `json:"relations,omitzero"`
+	// SDG holds the Sustainable Development Goal targets that the record is about.
+	SDG []SDGTag `json:"sdg,omitzero"`
 
 	// Model names the model that made the findings, as name@hash.
 	Model string `json:"model,omitempty"`

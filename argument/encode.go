@@ -68,12 +68,14 @@ func (e *encoder) document(d *Document) {
 		plain
 	}{Schema, plain(*d)}
 	head.Sections, head.Sentences, head.Components, head.Relations, head.Model = nil, nil, nil, nil, ""
+	head.SDG = nil
 	e.value(&head)
 	e.unwrite()
 	encodeItems(e, "sections", d.Sections)
 	encodeItems(e, "sentences", d.Sentences)
 	encodeItems(e, "components", d.Components)
 	encodeItems(e, "relations", d.Relations)
+	encodeItems(e, "sdg", d.SDG)
 	if d.Model != "" {
 		e.WriteString(`,"model":`)
 		e.value(d.Model)
@@ -92,6 +94,7 @@ func (s *Section) unknown() *Unknown   { return &s.Unknown }
 func (s *Sentence) unknown() *Unknown  { return &s.Unknown }
 func (c *Component) unknown() *Unknown { return &c.Unknown }
 func (r *Relation) unknown() *Unknown  { return &r.Unknown }
+func (t *SDGTag) unknown() *Unknown    { return &t.Unknown }
 
 func encodeItems[T any, P item[T]](e *encoder, name string, items []T) {
 	if items == nil {
