@@ -24,5 +24,5 @@ type backend struct {
 
 var active = fastest()
 
-// Path names the routines in use: "avx2" or "portable".
+// Path names the routines in use: "avx2", "neon+dotprod", "neon" or "portable".
 func Path() string { return active.name }

@@ -1,5 +1,5 @@
-// Command gen writes the kernel package's AVX2 assembly. It is a module of its
-// own so that the product does not depend on the assembler.
+// Command avx2 writes the kernel package's amd64 assembly. The generators are a
+// module of their own so that the product does not depend on the assembler.
 package main
 
 import (
