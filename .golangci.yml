@@ -16,6 +16,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # avo is meant to be dot-imported, so that a generator reads like assembly.
+      - path: avx2/
+        text: dot imports
 formatters:
   enable:
     - gofmt
