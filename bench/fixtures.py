@@ -4,6 +4,7 @@ import json
 import unicodedata
 from collections import OrderedDict
 from pathlib import Path
+from typing import Any
 
 import torch
 import transformers
@@ -37,7 +38,7 @@ def bpe_tokenizer(texts: list[str], size: int, *, prefix_space: bool = False) ->
     special = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
     learner.train_from_iterator(texts, size, min_frequency=1, special_tokens=special, show_progress=False)
     model = json.loads(learner.to_str())["model"]
-    merges = [tuple(pair) for pair in model["merges"]]
+    merges: list[Any] = [tuple(pair) for pair in model["merges"]]  # annotated as strings, but taken as pairs
     return transformers.RobertaTokenizer(vocab=model["vocab"], merges=merges, add_prefix_space=prefix_space)
 
 

@@ -96,7 +96,7 @@ func checkRedirect(req *http.Request, via []*http.Request) error {
 		return errors.New("too many redirects")
 	}
 	if req.Method == http.MethodHead && req.Response.Header.Get("X-Linked-Etag") != "" {
-		return http.ErrUseLastResponse // the redirect to a large file's store is what describes it
+		return http.ErrUseLastResponse // the redirect to a file's store is what describes it
 	}
 	if req.URL.Host != via[0].URL.Host || req.URL.Scheme != via[0].URL.Scheme {
 		req.Header.Del("Authorization")

@@ -18,8 +18,8 @@ import (
 
 const model = "org/model"
 
-// fakeHub serves one repository as the hub does: small files itself, and
-// weights by a redirect to a second server, the store.
+// fakeHub serves one repository as the hub does: JSON files itself, and the
+// rest by a redirect to a second server, the store. Text files have no stated size.
 type fakeHub struct {
 	t          *testing.T
 	hub, store *httptest.Server
@@ -85,10 +85,12 @@ func (h *fakeHub) serveHub(w http.ResponseWriter, r *http.Request) {
 	case !found:
 		w.Header().Set("X-Repo-Commit", commit)
 		w.WriteHeader(http.StatusNotFound)
-	case isLarge(name):
+	case isLarge(name) || strings.HasSuffix(name, ".txt"):
 		w.Header().Set("X-Repo-Commit", commit)
 		w.Header().Set("X-Linked-Etag", strconv.Quote(etagOf(name, content)))
-		w.Header().Set("X-Linked-Size", strconv.Itoa(len(content)))
+		if isLarge(name) {
+			w.Header().Set("X-Linked-Size", strconv.Itoa(len(content)))
+		}
 		http.Redirect(w, r, h.store.URL+"/"+name, http.StatusFound)
 	default:
 		w.Header().Set("X-Repo-Commit", commit)
