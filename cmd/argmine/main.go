@@ -8,9 +8,12 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/argmine/argmine/internal/format/outline"
 )
 
 // Exit statuses. The last is the shell's convention for Ctrl-C.
@@ -32,10 +35,11 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.AddCommand(
+		newMineCommand(),
+		newConvertCommand(),
 		newTrainCommand(),
 		newEvalCommand(),
 		newVersionCommand(),
-	// commands
 	)
 	return root
 }
@@ -59,17 +63,22 @@ func run() int {
 	switch {
 	case err == nil:
 		return 0
+	case errors.Is(err, errReported):
+		return exitFailed
 	case !started || errors.As(err, new(usageError)):
-		fmt.Fprintf(os.Stderr, "argmine: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
+		fmt.Fprintf(os.Stderr, "argmine: %s\nRun '%s --help' for usage.\n", outline.Legible(strings.TrimSpace(err.Error())), cmd.CommandPath())
 		return exitUsage
 	case ctx.Err() != nil && errors.Is(err, context.Canceled):
 		fmt.Fprintln(os.Stderr, "argmine: interrupted")
 		return exitInterrupted
 	default:
-		fmt.Fprintf(os.Stderr, "argmine: %v\n", err)
+		fmt.Fprintf(os.Stderr, "argmine: %s\n", outline.Legible(err.Error()))
 		return exitFailed
 	}
 }
+
+// errReported is a failure that the command has already explained.
+var errReported = errors.New("some input was unreadable")
 
 // usageError is a mistake in the command line, as opposed to a failure.
 type usageError struct{ error }
