@@ -75,11 +75,11 @@ func (e *encoder) document(d *Document) {
 	encodeItems(e, "sentences", d.Sentences)
 	encodeItems(e, "components", d.Components)
 	encodeItems(e, "relations", d.Relations)
-	encodeItems(e, "sdg", d.SDG)
 	if d.Model != "" {
 		e.WriteString(`,"model":`)
 		e.value(d.Model)
 	}
+	encodeItems(e, "sdg", d.SDG)
 	e.WriteByte('}')
 	e.extend(d.Unknown)
 }
