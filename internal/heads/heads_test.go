@@ -2,7 +2,6 @@ package heads
 
 import (
 	"math/rand/v2"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -83,11 +82,25 @@ func TestSpansFollowTheLabels(t *testing.T) {
 	}
 }
 
-func TestClaimsPointOnlyAtClaimsAndLinksGoOneWay(t *testing.T) {
-	spans := []Span{{Type: Evidence}, {Type: Claim}, {Type: Claim}}
-	f := &pairs{sources: []int{0, 0, 1, 1, 2}, targets: []int{1, 2, 0, 2, 1}}
-	got := decodeLinks(spans, f, []Choice{{1, 0.6}, {0, 0.9}, {1, 0.99}, {1, 0.7}, {2, 0.8}})
-	if want := []Link{{0, 1, 1, 0.6}, {2, 1, 2, 0.8}}; !reflect.DeepEqual(got, want) {
+func TestLinksKeepToTheScheme(t *testing.T) {
+	spans := []Span{{Type: Evidence}, {Type: Claim}, {Type: Claim}, {Type: Claim}}
+	f, logits := new(pairs), &nn.Tensor{Cols: 3}
+	add := func(source, target int, support, attack float32) {
+		f.sources, f.targets = append(f.sources, source), append(f.targets, target)
+		logits.Data, logits.Rows = append(logits.Data, 0, support, attack), logits.Rows+1
+	}
+	add(0, 1, 2, 0)
+	add(0, 2, 1.9, 0) // as good as the first
+	add(0, 3, 1, 0)   // clearly worse
+	add(1, 0, 9, 0)   // from a claim to evidence
+	add(1, 2, 1, 0)   // weaker than its opposite
+	add(2, 1, 0, 2)
+	add(3, 1, -1, -1)
+	var got [][3]int
+	for _, l := range decodeLinks(spans, f, logits) {
+		got = append(got, [3]int{l.Source, l.Target, l.Label})
+	}
+	if want := [][3]int{{0, 1, 1}, {0, 2, 1}, {2, 1, 2}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

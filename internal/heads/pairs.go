@@ -34,6 +34,7 @@ type pairs struct {
 	leads     []nn.Range // its first piece and what leads into it, such as "However,"
 	sentences []int
 	types     []int
+	bySource  []nn.Range // its pairs
 
 	// One for each pair.
 	sources, targets []int
@@ -59,6 +60,7 @@ func newPairs(t *nn.Tape, p *passage.Passage, hidden *nn.Tensor, spans []Span) *
 	}
 	bucket := func(distance, reach int) int { return min(max(distance, -reach), reach) + reach }
 	for s := range spans {
+		first := len(f.sources)
 		for t := max(0, s-maxLinkDistance); t < min(len(spans), s+maxLinkDistance+1); t++ {
 			if s == t {
 				continue
@@ -74,6 +76,7 @@ func newPairs(t *nn.Tape, p *passage.Passage, hidden *nn.Tensor, spans []Span) *
 				f.categories[i] = append(f.categories[i], value)
 			}
 		}
+		f.bySource = append(f.bySource, nn.Range{From: first, To: len(f.sources)})
 	}
 	f.measure(t, newComparer(t, p, hidden, spans, f.pieces))
 	return f

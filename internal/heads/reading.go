@@ -81,7 +81,7 @@ func (r Reading) Links(spans []Span, bias []float32) []Link {
 	}
 	first := r.passes[0]
 	f := newPairs(first.Tape, first.Passage, first.hidden, spans)
-	return decodeLinks(spans, f, choose(r.mean(bias, func(m *Member, p *pass) *nn.Tensor { return m.relations.logits(p, f) })))
+	return decodeLinks(spans, f, r.mean(bias, func(m *Member, p *pass) *nn.Tensor { return m.relations.logits(p, f) }))
 }
 
 // Roles returns the role of each sentence.

@@ -1,6 +1,11 @@
 package heads
 
-import "github.com/argmine/argmine/internal/nn"
+import (
+	"maps"
+	"slices"
+
+	"github.com/argmine/argmine/internal/nn"
+)
 
 // LinkLabels names the classes of an ordered pair of components, by number.
 var LinkLabels = []string{"none", "support", "attack"}
@@ -65,24 +70,37 @@ func (h *relationHead) loss(p *pass, spans []Span, links []Link, classWeights [3
 	for i := range labels {
 		labels[i] = gold[[2]int{f.sources[i], f.targets[i]}]
 	}
-	return weightedLoss(p, h.logits(p, f), labels, classWeights, weight)
+	// Most components have one link or none, so a source's targets also compete.
+	logits := h.logits(p, f)
+	return weightedLoss(p, logits, labels, classWeights, weight) +
+		p.ChoiceLoss(logits, f.bySource, labels, weight/float32(max(len(spans), typicalSpans)))
 }
 
-// decodeLinks keeps each pair's best class. A claim points only at a claim, and
-// of two opposite links the stronger stays.
-func decodeLinks(spans []Span, f *pairs, choices []Choice) []Link {
-	strength := map[[2]int]float64{}
-	var candidates, links []Link
-	for i, c := range choices {
-		source, target := f.sources[i], f.targets[i]
-		if c.Label != 0 && (spans[source].Type != Claim || spans[target].Type == Claim) {
-			candidates = append(candidates, Link{source, target, c.Label, c.Score})
-			strength[[2]int{source, target}] = c.Score
+const (
+	// typicalSpans is the number of components in an ordinary abstract.
+	typicalSpans = 7
+	// maxRivalGap is how far, in log-odds, a link may trail its source's strongest.
+	maxRivalGap = 0.3
+)
+
+// decodeLinks keeps the links that are likelier than none, unless their source has
+// a clearly stronger one. A claim points only at a claim, and of two opposite
+// links the stronger stays. It overwrites logits.
+func decodeLinks(spans []Span, f *pairs, logits *nn.Tensor) []Link {
+	strength, strongest := map[[2]int]float32{}, make([]float32, len(spans))
+	for i, source := range f.sources {
+		if target, row := f.targets[i], logits.Row(i); spans[source].Type != Claim || spans[target].Type == Claim {
+			s := slices.Max(row) - row[0]
+			strength[[2]int{source, target}], strongest[source] = s, max(strongest[source], s)
 		}
 	}
-	for _, l := range candidates {
-		if opposite := strength[[2]int{l.Target, l.Source}]; l.Score > opposite || l.Score == opposite && l.Source < l.Target {
-			links = append(links, l)
+	maps.DeleteFunc(strength, func(pair [2]int, s float32) bool { return !(s > 0) || s < strongest[pair[0]]-maxRivalGap })
+	var links []Link
+	for i, c := range choose(logits) {
+		source, target := f.sources[i], f.targets[i]
+		s, opposite := strength[[2]int{source, target}], strength[[2]int{target, source}]
+		if c.Label != 0 && s > 0 && (s > opposite || s == opposite && source < target) {
+			links = append(links, Link{source, target, c.Label, c.Score})
 		}
 	}
 	return links

@@ -50,6 +50,15 @@ func TestGradientOfCRF(t *testing.T) {
 	})
 }
 
+func TestGradientOfChoiceLoss(t *testing.T) {
+	b := nn.Random(1)
+	x := b.Table(6, 3)
+	params, _ := b.Params()
+	nntest.Check(t, params, func(tape *nn.Tape) float64 {
+		return tape.ChoiceLoss(x, []nn.Range{{From: 0, To: 3}, {From: 3, To: 4}, {From: 4, To: 6}}, []int{1, 0, 2, 2, 0, 0}, 0.5)
+	})
+}
+
 func TestGradientCrossesTapes(t *testing.T) {
 	b := nn.Random(1)
 	x := b.Table(3, 4)
