@@ -37,6 +37,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(
 		newMineCommand(),
 		newConvertCommand(),
+		newSDGCommand(),
 		newTrainCommand(),
 		newEvalCommand(),
 		newVersionCommand(),

@@ -29,6 +29,8 @@ type recordFlags struct {
 	read                  format.ReadOptions
 	format, output        string
 	dedupe, resume, quiet bool
+	// outputFor, unless nil, stands in for [format.OutputFor].
+	outputFor func(name, path string) (format.Output, error)
 }
 
 func (f *recordFlags) register(cmd *cobra.Command) {
@@ -57,7 +59,10 @@ func (f *recordFlags) chooseOutput(job *batch.Job) (err error) {
 	if info, err := os.Stat(job.Path); name == "" && (err == nil && info.IsDir() || strings.HasSuffix(job.Path, "/")) {
 		name = "brat"
 	}
-	if job.Output, err = format.OutputFor(name, job.Path); err != nil {
+	if f.outputFor == nil {
+		f.outputFor = format.OutputFor
+	}
+	if job.Output, err = f.outputFor(name, job.Path); err != nil {
 		return usageError{err}
 	}
 	screen, onScreen := progress.AsTerminal(job.Stdout)

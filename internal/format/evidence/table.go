@@ -170,15 +170,18 @@ func sources(doc *argument.Document) string {
 // maxOwnColumns keeps a table within the 16,384 columns of a spreadsheet.
 const maxOwnColumns = 16000
 
-// ownColumns returns the user's columns in the order in which they first appear.
-// A name that is taken gets a suffix.
+// ownColumns returns the SDG columns, if any record is tagged, and the user's
+// columns in the order in which they first appear. A name that is taken gets a suffix.
 func ownColumns(records *spool.Records, warn func(string)) ([]column, error) {
 	taken, seen := map[string]bool{}, map[string]bool{}
-	for _, c := range slices.Concat(leadColumns, findingColumns, citationColumns, originColumns, contentColumns, countColumns) {
+	for _, c := range slices.Concat(leadColumns, findingColumns, citationColumns, originColumns, contentColumns, countColumns, sdgColumns) {
 		taken[c.name] = true
 	}
-	var columns []column
+	var columns, tags []column
 	err := records.Each(func(_ int, doc argument.Document) error {
+		if doc.SDG != nil {
+			tags = sdgColumns
+		}
 		for _, f := range doc.Meta {
 			if seen[f.Name] {
 				continue
@@ -197,7 +200,7 @@ func ownColumns(records *spool.Records, warn func(string)) ([]column, error) {
 		warn(fmt.Sprintf("the table has room for only %d of the input's %d columns: --format jsonl keeps all", maxOwnColumns, len(columns)))
 		columns = columns[:maxOwnColumns]
 	}
-	return columns, err
+	return slices.Concat(tags, columns), err
 }
 
 // cells prepares values for a spreadsheet, and counts those that it cuts.

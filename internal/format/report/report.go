@@ -63,7 +63,7 @@ func Write(w io.Writer, records *spool.Records, summary *outline.Summary) error 
 	t, err := template.New("").Funcs(template.FuncMap{
 		"heading": outline.Heading, "citation": outline.Citation, "doiLink": outline.DOILink, "pubmedLink": outline.PubMedLink,
 		"flags": outline.Flags, "reason": outline.Reason, "place": outline.Place, "runs": outline.Runs, "score": outline.Score,
-		"legible": outline.Legible, "join": strings.Join, "class": graph.Class,
+		"legible": outline.Legible, "join": strings.Join, "class": graph.Class, "targets": outline.Targets,
 		// graph escapes all text that it draws.
 		"graph": func(o outline.Outline) template.HTML { return template.HTML(graph.Inline(o)) },
 	}).Parse(markup)

@@ -83,6 +83,7 @@ func Write(w io.Writer, doc argument.Document) error {
 		}
 	}
 	note(columns)
+	note(outline.Targets(&doc))
 	note(findings(&doc))
 	b.WriteString("ER  - \r\n\r\n")
 	_, err := b.WriteTo(w)

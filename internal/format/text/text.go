@@ -72,6 +72,9 @@ func (w *Writer) Write(doc argument.Document) error {
 	}
 	w.any = true
 	w.head(&doc)
+	for _, line := range outline.Targets(&doc) {
+		w.block("  ", 2, support, line)
+	}
 	switch reason := outline.Reason(&doc); {
 	case reason == "":
 		w.findings(outline.New(&doc))
