@@ -2,7 +2,6 @@ package encoder
 
 import (
 	"cmp"
-	"errors"
 	"runtime"
 	"slices"
 	"sync"
@@ -49,12 +48,9 @@ func NewInt8(c Config, set weights.Set) (*Int8, error) {
 func newInt8Layer(c Config, set weights.Set, i int) (int8Layer, error) {
 	var failed error
 	linear := func(part string, in, out int) *kernel.Int8Weights {
-		values, scales, weightErr := set.Int8(layerName(i, part)+".weight", out, in)
-		bias, biasErr := set.Float(layerName(i, part)+".bias", 1, out)
-		if failed = cmp.Or(failed, weightErr, biasErr); failed != nil {
-			return nil
-		}
-		return kernel.PackInt8(values, scales, bias, in)
+		packed, err := set.Linear(layerName(i, part), in, out)
+		failed = cmp.Or(failed, err)
+		return packed
 	}
 	b := nn.Load(set.Float)
 	l := int8Layer{
@@ -66,7 +62,7 @@ func newInt8Layer(c Config, set weights.Set, i int) (int8Layer, error) {
 		outputNorm:    b.In(layerName(i, nameOutputNorm)).LayerNorm(c.Width, c.NormEps),
 	}
 	_, err := b.Params()
-	return l, errors.Join(failed, err)
+	return l, cmp.Or(failed, err)
 }
 
 // groupRows is about how many pieces go through all the layers together: enough

@@ -48,6 +48,9 @@ type Int8Weights struct {
 	terms []float32
 }
 
+// Outputs returns the number of columns that the layer gives.
+func (w *Int8Weights) Outputs() int { return w.out }
+
 // PackInt8 packs the row-major weights w (len(scales),in), which have a scale
 // and a bias for each row. A row that [QuantizeWeights] could not have made is
 // quantised again.

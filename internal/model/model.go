@@ -45,7 +45,7 @@ func New(s *Stored) (*Model, error) {
 	if m.builder, err = c.Builder(); err != nil {
 		return nil, fmt.Errorf("%s: %w", ConfigFile, err)
 	}
-	b := nn.Load(s.Weights.Float)
+	b := nn.Load(s.Weights.Float).WithInt8(s.Weights.StoredLinear)
 	m.heads = heads.New(b, c.Encoder.Width, c.Members, c.Tasks())
 	if c.Precision == Int8 {
 		m.encoder, err = encoder.NewInt8(c.Encoder, s.Weights)

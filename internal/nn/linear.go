@@ -2,6 +2,7 @@ package nn
 
 import (
 	"math"
+	"strings"
 	"sync"
 
 	"github.com/argmine/argmine/internal/kernel"
@@ -11,10 +12,17 @@ import (
 type Linear struct {
 	weight, bias *Param // (out,in), (1,out)
 	packed       func() *kernel.Packed
+	quantized    *kernel.Int8Weights // in place of the others
 }
 
 // Linear makes an affine map from in columns to out.
 func (b Builder) Linear(in, out int) *Linear {
+	if b.int8 != nil && b.err == nil {
+		var quantized *kernel.Int8Weights
+		if quantized, b.err = b.int8(strings.TrimSuffix(b.prefix, "."), in, out); quantized != nil {
+			return &Linear{quantized: quantized}
+		}
+	}
 	l := &Linear{weight: b.param("weight", out, in, 0, float32(1/math.Sqrt(float64(in)))), bias: b.param("bias", 1, out, 0, 0)}
 	l.packed = sync.OnceValue(func() *kernel.Packed { return kernel.Pack(l.weight.matrix().T()) })
 	return l
@@ -22,6 +30,12 @@ func (b Builder) Linear(in, out int) *Linear {
 
 // Apply maps x (n,in) to (n,out).
 func (l *Linear) Apply(t *Tape, x *Tensor) *Tensor {
+	if l.quantized != nil {
+		y := t.tensor(x.Rows, l.quantized.Outputs())
+		t.inputs.Set(x.matrix())
+		kernel.MulInt8(y.matrix(), &t.inputs, l.quantized)
+		return y
+	}
 	w, y := &l.weight.Tensor, t.tensor(x.Rows, l.weight.Rows)
 	t.rows(y, func(from, to int) {
 		for i := from; i < to; i++ {

@@ -3,6 +3,8 @@ package nn
 import (
 	"hash/fnv"
 	"math/rand/v2"
+
+	"github.com/argmine/argmine/internal/kernel"
 )
 
 // Param is a tensor of weights. It takes part in training once an optimiser has it.
@@ -14,6 +16,9 @@ type Param struct {
 // Source gives stored weights by name, or an error if none have that shape.
 type Source func(name string, rows, cols int) ([]float32, error)
 
+// Int8Source gives a linear layer that is stored in int8, or nil if it is not.
+type Int8Source func(layer string, in, out int) (*kernel.Int8Weights, error)
+
 // Builder makes the parameters of layers, at random or from stored weights.
 // After an error it makes empty ones, so that a caller checks once, at the end.
 type Builder struct {
@@ -23,6 +28,7 @@ type Builder struct {
 
 type built struct {
 	source Source
+	int8   Int8Source
 	seed   uint64
 	params []*Param
 	err    error
@@ -30,6 +36,12 @@ type built struct {
 
 // Load returns a builder that reads parameters from source.
 func Load(source Source) Builder { return Builder{built: &built{source: source}} }
+
+// WithInt8 makes the linear layers that source has run in int8. They cannot be trained.
+func (b Builder) WithInt8(source Int8Source) Builder {
+	b.int8 = source
+	return b
+}
 
 // Random returns a builder that draws each parameter from seed and its name.
 func Random(seed uint64) Builder { return Builder{built: &built{seed: seed}} }

@@ -33,6 +33,7 @@ type Tape struct {
 
 	rng      *rand.Rand // nil for inference
 	memory   arena
+	inputs   kernel.Int8Inputs
 	spare    map[int][][]float32 // gradients that are done with, by length
 	backward []func()
 }

@@ -3,6 +3,7 @@
 package weights
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -86,6 +87,24 @@ func (s Set) Int8(name string, rows, cols int) (values []int8, scales []float32,
 		err = fmt.Errorf("tensor %s%s is not float32", name, scaleSuffix)
 	}
 	return t.I8, stored.F32, err
+}
+
+// Linear packs a layer's ".weight" (out,in) and ".bias" for int8 products.
+func (s Set) Linear(layer string, in, out int) (*kernel.Int8Weights, error) {
+	values, scales, weightErr := s.Int8(layer+".weight", out, in)
+	bias, biasErr := s.Float(layer+".bias", 1, out)
+	if err := cmp.Or(weightErr, biasErr); err != nil {
+		return nil, err
+	}
+	return kernel.PackInt8(values, scales, bias, in), nil
+}
+
+// StoredLinear is [Set.Linear] for a layer that is stored as int8, and nil for any other.
+func (s Set) StoredLinear(layer string, in, out int) (*kernel.Int8Weights, error) {
+	if s[layer+".weight"].I8 == nil {
+		return nil, nil
+	}
+	return s.Linear(layer, in, out)
 }
 
 // find returns a tensor with a shape and only finite values. A vector counts as one row.
