@@ -1,6 +1,7 @@
 package sdg
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -15,41 +16,46 @@ const (
 // Query returns the target's query over titles and abstracts in the syntax of
 // [PubMed], [EuropePMC] or [OpenAlex], or "" for any other service.
 //
-// The services lack a general W/n and ignore case, so the query also finds some
-// records that [Vocabulary.Tag] does not tag.
+// The services ignore case, and W/n becomes AND where they have nothing like it,
+// so the query also finds records that [Vocabulary.Tag] does not tag.
 func (t Target) Query(service string) string {
 	all := &node{op: opOr, children: t.clauses}
 	switch service {
 	case PubMed:
-		return writer{pubMedTerm, true}.write(all, opOr)
+		return writer{term: pubMedTerm, pairs: pubMedPairs}.write(all, opOr)
 	case EuropePMC:
-		return "TITLE_ABS:(" + writer{europePMCTerm, true}.write(all, opOr) + ")"
-	case OpenAlex: // it stems words itself
-		return writer{openAlexTerm, false}.write(all, opOr)
+		return "TITLE_ABS:(" + writer{term: europePMCTerm}.write(all, opOr) + ")"
+	case OpenAlex:
+		return writer{term: openAlexTerm}.write(all, opOr)
 	}
 	return ""
 }
 
 // writer spells a query for one service.
 type writer struct {
-	term      func(words []string) string // a word may end in *
-	singulars bool                        // whether a plural needs its singular beside it
+	term func(words []string) string // a word may end in *
+	// pairs, unless nil, spells W/n as a list of alternatives, or gives none.
+	pairs func(*node) []string
 }
 
 // write returns n, in brackets unless it can stand as an operand of parent without.
 func (w writer) write(n *node, parent operator) string {
-	op := n.op
+	op, children := n.op, n.children
 	var parts []string
 	switch op {
 	case opPhrase:
 		op = opOr
-		for _, words := range variants(n.words, w.singulars) {
+		for _, words := range variants(n.words) {
 			parts = append(parts, w.term(words))
 		}
 	case opNear:
-		op = opAnd
+		if op = opAnd; w.pairs != nil {
+			if parts = w.pairs(n); parts != nil {
+				op, children = opOr, nil
+			}
+		}
 	}
-	for i, child := range n.children {
+	for i, child := range children {
 		// Widening what is excluded would lose records, so such an exclusion is left to Tag.
 		if op == opNot && i > 0 && child.isWidened() {
 			continue
@@ -59,7 +65,7 @@ func (w writer) write(n *node, parent operator) string {
 		}
 	}
 	joined := strings.Join(parts, [...]string{opOr: " OR ", opAnd: " AND ", opNot: " NOT "}[op])
-	if op == parent && op != opNot || len(parts) == 1 && n.op == opPhrase {
+	if op == parent && op != opNot || len(parts) == 1 && children == nil {
 		return joined
 	}
 	return "(" + joined + ")"
@@ -72,9 +78,9 @@ func (n *node) isWidened() bool {
 }
 
 // variants returns a phrase as written and in American spelling, and likewise with its last word in the singular.
-func variants(words []word, singulars bool) [][]string {
+func variants(words []word) [][]string {
 	var forms [][]string
-	for _, one := range []bool{false, singulars} {
+	for _, one := range []bool{false, true} {
 		for _, respell := range []bool{false, true} {
 			form := make([]string, len(words))
 			for i, w := range words {
@@ -109,6 +115,35 @@ func (w word) form(one, respell bool) string {
 func quote(words []string) string { return `"` + strings.Join(words, " ") + `"` }
 
 func pubMedTerm(words []string) string { return quote(words) + "[tiab]" }
+
+// pubMedPairs spells W/n by PubMed's proximity search, which takes only plain
+// words and so needs a term for each pair. It gives up if they would be too many.
+func pubMedPairs(n *node) []string {
+	const most = 200
+	var sides [2][][]string
+	for i, side := range n.children {
+		phrases := []*node{side}
+		if side.op == opOr {
+			phrases = side.children
+		}
+		for _, p := range phrases {
+			if p.op != opPhrase || slices.ContainsFunc(p.words, func(w word) bool { return w.prefix }) {
+				return nil
+			}
+			sides[i] = append(sides[i], variants(p.words)...)
+		}
+	}
+	if len(sides[0])*len(sides[1]) > most {
+		return nil
+	}
+	var terms []string
+	for _, a := range sides[0] {
+		for _, b := range sides[1] {
+			terms = append(terms, fmt.Sprintf("%s[tiab:~%d]", quote(slices.Concat(a, b)), n.within))
+		}
+	}
+	return terms
+}
 
 // europePMCTerm asks for each word of a phrase that has a wildcard, as quotes would disable it.
 func europePMCTerm(words []string) string {

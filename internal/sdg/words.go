@@ -67,12 +67,24 @@ func lower(word string) string {
 }
 
 // fold returns what the spellings and numbers of a lower-case word have in common.
-func fold(word string) string { return american(singular(word)) }
+func fold(word string) string {
+	word = american(singular(word))
+	// No rule tells "calories" from "policies", so "calorie" moves to meet "calory".
+	switch n := len(word); {
+	case n < 5:
+	case strings.HasSuffix(word, "ie"):
+		return word[:n-2] + "y"
+	case strings.HasSuffix(word, "che"), strings.HasSuffix(word, "oe"):
+		return word[:n-1]
+	}
+	return word
+}
 
 // notPlurals end in s, but without it are another word or none.
 var notPlurals = map[string]bool{
 	"aids": true, "arms": true, "news": true, "species": true, "series": true, "diabetes": true, "rabies": true,
 	"measles": true, "customs": true, "gas": true, "biogas": true, "bias": true, "overseas": true, "goods": true,
+	"rights": true, "economics": true, "politics": true, "statistics": true, "remains": true,
 }
 
 var irregularPlurals = map[string]string{
@@ -93,7 +105,7 @@ func singular(word string) string {
 		return word
 	case ends("ies") && n > 4:
 		return word[:n-3] + "y"
-	case ends("sses"), ends("xes"), ends("ches"), ends("shes"):
+	case ends("sses"), ends("xes"), ends("ches"), ends("shes"), ends("oes") && n > 5:
 		return word[:n-2]
 	}
 	return word[:n-1]

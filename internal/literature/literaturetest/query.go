@@ -3,6 +3,7 @@ package literaturetest
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -22,8 +23,8 @@ func words(text string) string {
 type predicate func(indexed) bool
 
 var (
-	lexemePattern = regexp.MustCompile(`[A-Z_]+:\[[^\]]*\]|(?:[A-Z_]+:)?(?:"[^"]*"|[^\s()"\[]+)(?:\[\w+\])?|\S`)
-	termPattern   = regexp.MustCompile(`^(?:([A-Z_]+):)?(.*?)(?:\[(\w+)\])?$`)
+	lexemePattern = regexp.MustCompile(`[A-Z_]+:\[[^\]]*\]|(?:[A-Z_]+:)?(?:"[^"]*"|[^\s()"\[]+)(?:\[[\w:~]+\])?|\S`)
+	termPattern   = regexp.MustCompile(`^(?:([A-Z_]+):)?(.*?)(?:\[(\w+)(?::~(\d+))?\])?$`)
 )
 
 // compile reads the boolean syntax that the services share, with the fields of
@@ -102,10 +103,24 @@ func term(lexeme string) predicate {
 		return func(p indexed) bool { return p.within(time.DateOnly, from, to) }
 	}
 	phrase := words(value)
+	if gap, err := strconv.Atoi(parts[4]); err == nil {
+		return func(p indexed) bool { return near(strings.Fields(p.words), strings.Fields(phrase), gap) }
+	}
 	if strings.HasSuffix(value, "*") {
 		phrase = strings.TrimSuffix(phrase, " ")
 	}
 	return func(p indexed) bool { return strings.Contains(p.words, phrase) }
+}
+
+// near reports whether text has all the wanted words, in any order, with at most gap others among them.
+func near(text, wanted []string, gap int) bool {
+	for i := range text {
+		stretch := text[i:min(i+len(wanted)+gap, len(text))]
+		if !slices.ContainsFunc(wanted, func(w string) bool { return !slices.Contains(stretch, w) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // within reports whether the paper's day is between two days, inclusive, that are written in layout.
