@@ -63,8 +63,10 @@ func (d *Document) UnmarshalJSON(data []byte) error {
 func (d *Document) decodeContent(m member, textKey string) (known bool, err error) {
 	switch m.name {
 	case "schema":
-		if n, ok := wholeNumber(m.value); !ok || n > Schema {
-			return true, fmt.Errorf("the record has schema %.20s, and this version reads up to %d: update argmine", m.value, Schema)
+		if n, ok := wholeNumber(m.value); n > Schema {
+			return true, fmt.Errorf("the record has schema %d, and this version reads up to %d: update argmine", n, Schema)
+		} else if !ok && string(m.value) != "null" {
+			err = errors.New("must be a whole number")
 		}
 	case textKey, "text":
 		if m.name == textKey && json.Unmarshal(m.value, &d.Text) != nil {

@@ -43,7 +43,7 @@ func decode(s string) string {
 	var b strings.Builder
 	math := false
 	for s != "" {
-		at := strings.IndexAny(s, "\\{}$~-`'_")
+		at := strings.IndexAny(s, "\\{}$~-`'_^")
 		if at < 0 {
 			b.WriteString(s)
 			break
@@ -54,7 +54,7 @@ func decode(s string) string {
 		switch c := s[0]; {
 		case c == '\\':
 			text, size = command(s, b.String())
-		case c == '{' || c == '}' || c == '_' && math:
+		case c == '{' || c == '}' || c == '_' && math, strings.HasPrefix(s, `^\circ`), strings.HasPrefix(s, `^{\circ`):
 			text = ""
 		case c == '$' && (math || opensMath(s)):
 			text, math = "", !math
@@ -85,8 +85,9 @@ func opensMath(s string) bool {
 	if strings.ContainsAny(s[:end], "^_") || strings.Contains(strings.ReplaceAll(s[:end], `\%`, ""), `\`) {
 		return true
 	}
-	priced := end+1 < len(s) && '0' <= s[end+1] && s[end+1] <= '9'
-	return s[0] != ' ' && s[end-1] != ' ' && (!priced || strings.ContainsAny(s[end-1:end], "<>="))
+	isDigit := func(i int) bool { return i < len(s) && '0' <= s[i] && s[i] <= '9' }
+	price := isDigit(0) && strings.Contains(s[:end], " ") || isDigit(end+1) && !strings.ContainsAny(s[end-1:end], "<>=")
+	return s[0] != ' ' && s[end-1] != ' ' && !price
 }
 
 // ties tells the no-break space of "Fig.~2" from the "about" of "in ~20%".

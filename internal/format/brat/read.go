@@ -3,13 +3,12 @@
 package brat
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/argmine/argmine/argument"
 )
@@ -36,54 +35,31 @@ func Read(txtPath string, warn func(string)) (argument.Document, error) {
 
 // Parse is [Read] for the contents of the two files.
 func Parse(txtPath, text, ann string, warn func(string)) (argument.Document, error) {
-	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
-		return argument.Document{}, fmt.Errorf("%s: not UTF-8 text, which brat's offsets need: save it as UTF-8", txtPath)
-	}
-	if warn == nil {
-		warn = func(string) {}
-	}
-	p := parser{
-		path:    AnnPath(txtPath),
-		warn:    warn,
-		locator: newLocator(text),
-		kept:    map[string]bool{},
-		doc: argument.Document{
-			ID:         strings.TrimSuffix(filepath.Base(txtPath), filepath.Ext(txtPath)),
-			Text:       text,
-			Components: []argument.Component{},
-			Relations:  []argument.Relation{},
-		},
-	}
-	ann = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(ann, "\ufeff"))
-	lines := strings.Split(ann, "\n")
-	// Two passes, because a relation may come before the spans that it names.
-	for _, pass := range []func(string) error{p.span, p.relation} {
-		for i, line := range lines {
-			p.line = i + 1
-			if line = strings.TrimLeft(line, " \t"); line == "" {
-				continue
-			}
-			if err := pass(line); err != nil {
-				return argument.Document{}, fmt.Errorf("%s:%d: %w", p.path, p.line, err)
-			}
+	found := Inspect(txtPath, text, ann)
+	for _, p := range found.Problems {
+		if p.Fatal {
+			return argument.Document{}, errors.New(p.String())
+		}
+		if warn != nil {
+			warn(p.String())
 		}
 	}
-	slices.SortStableFunc(p.doc.Components, func(a, b argument.Component) int { return cmp.Compare(a.Start, b.Start) })
-	return p.doc, nil
+	return found.Doc, nil
 }
 
 type parser struct {
 	path    string
 	line    int
-	warn    func(string)
 	locator locator
 	kept    map[string]bool // every span's ID: false if its type is not one of ours
-	doc     argument.Document
+	Inspection
 }
 
-func (p *parser) warnf(format string, args ...any) {
-	p.warn(fmt.Sprintf("%s:%d: %s", p.path, p.line, fmt.Sprintf(format, args...)))
+func (p *parser) report(kind string, fatal bool, format string, args ...any) {
+	p.Problems = append(p.Problems, Problem{p.path, p.line, kind, fatal, fmt.Sprintf(format, args...)})
 }
+
+func (p *parser) warnf(format string, args ...any) { p.report(Changed, false, format, args...) }
 
 // plainType lets "Partial-Attack", "partial_attack" and "PartialAttack" agree.
 func plainType(name string) string {
@@ -122,18 +98,20 @@ func (p *parser) span(line string) error {
 	}
 	found, repair, ok := p.locator.find(parts, quote)
 	if !ok {
-		return fmt.Errorf("%s quotes %.60q, which is not the text at %s: correct the offsets or restore the text", id, quote, offsets)
+		p.kept[id] = false
+		p.report(Offsets, true, "%s quotes %.60q, which is not the text at %s: correct the offsets or restore the text", id, quote, offsets)
+		return nil
 	}
 	c.Start, c.End = found[0].start, found[len(found)-1].end
 	c.Text = p.locator.slice(c.Start, c.End)
 	if repair != "" {
-		p.warnf("%s does not match its quote at %s (%s): moved to %d %d", id, offsets, repair, c.Start, c.End)
+		p.report(Offsets, false, "%s does not match its quote at %s (%s): moved to %d %d", id, offsets, repair, c.Start, c.End)
 	}
 	if fold(c.Text) != p.locator.quote(found) {
 		p.warnf("%s is discontinuous: it now includes the text between its parts", id)
 	}
 	p.kept[id] = true
-	p.doc.Components = append(p.doc.Components, c)
+	p.Doc.Components = append(p.Doc.Components, c)
 	return nil
 }
 
@@ -171,9 +149,9 @@ func (p *parser) relation(line string) error {
 		}
 	}
 	if r.Source == r.Target {
-		p.warnf("%s is left out: it links %s to itself", f[0], r.Source)
-	} else if !slices.Contains(p.doc.Relations, r) {
-		p.doc.Relations = append(p.doc.Relations, r)
+		p.report(SelfLink, false, "%s is left out: it links %s to itself", f[0], r.Source)
+	} else if p.Links = append(p.Links, Link{r, p.line}); !slices.Contains(p.Doc.Relations, r) {
+		p.Doc.Relations = append(p.Doc.Relations, r)
 	}
 	return nil
 }

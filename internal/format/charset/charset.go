@@ -5,6 +5,8 @@ package charset
 import (
 	"bytes"
 	"io"
+	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -91,7 +93,7 @@ func (r *Reader) fill() {
 	r.buf = r.appendLines(r.buf[:0], r.raw[:whole])
 	r.raw = r.raw[:copy(r.raw, r.raw[whole:])]
 	r.out = r.buf
-	if !utf8.Valid(r.out) {
+	if r.Legacy > 0 || !utf8.Valid(r.out) {
 		r.out = r.repair(r.out)
 	} else if len(r.out) > 0 {
 		r.letters = 0
@@ -124,6 +126,9 @@ func (r *Reader) repair(src []byte) []byte {
 	line := r.lines + 1
 	for len(src) > 0 {
 		c, size := utf8.DecodeRune(src)
+		if size > 1 && r.Legacy > 0 && endsWord(dst, src[:size]) {
+			c, size = utf8.RuneError, 1
+		}
 		if c != utf8.RuneError || size > 1 {
 			r.letters = 0
 		} else {
@@ -145,6 +150,15 @@ func (r *Reader) repair(src []byte) []byte {
 		dst, src = utf8.AppendRune(dst, c), src[size:]
 	}
 	return dst
+}
+
+// endsWord reports whether bytes that happen to be valid UTF-8 are more likely a
+// Windows-1252 word's last letter and its punctuation, as in "café »".
+func endsWord(before, char []byte) bool {
+	if len(before) == 0 || before[len(before)-1] < 'A' || char[0] < 0xc9 || char[0] == 0xce || char[0] == 0xcf || char[0] == 0xe2 {
+		return false
+	}
+	return !slices.ContainsFunc(char[1:], func(b byte) bool { return strings.IndexByte("\x85\x92\x94\x96\x97\xa0\xae\xbb", b) < 0 })
 }
 
 // Binary reports whether decoded bytes hold too many control characters to be

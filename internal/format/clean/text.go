@@ -110,7 +110,7 @@ func paragraphs(s string) string {
 			b.WriteByte(' ')
 		}
 		b.WriteString(line)
-		heading = stopped && unicode.IsUpper(first) && strings.Count(line, " ") < 3
+		heading = stopped && unicode.IsUpper(first) && strings.Count(line, " ") < 3 && !strings.ContainsAny(line, ",;(0123456789")
 		blank, stopped = false, strings.IndexByte(".?!:", line[len(line)-1]) >= 0
 	}
 	return b.String()

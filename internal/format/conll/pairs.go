@@ -12,7 +12,8 @@ const labelPrefix = "__label__"
 
 // IsPairs reports whether a text starts like a table of relations.
 func IsPairs(head string) bool {
-	return strings.HasPrefix(strings.TrimLeft(head, " \n\""), labelPrefix)
+	start := strings.ToLower(head[:min(len(head), 4096)])
+	return strings.Contains(start, labelPrefix+"norel") || strings.Contains(start, labelPrefix+"support") || strings.Contains(start, labelPrefix+"attack")
 }
 
 var pairTypes = map[string]argument.RelationType{
@@ -53,7 +54,7 @@ func ReadPairs(in *record.Input) error {
 		for i := range f {
 			f[i] = unquote(strings.TrimSpace(f[i]))
 		}
-		kind, known := pairTypes[strings.ToLower(strings.TrimPrefix(f[0], labelPrefix))]
+		kind, known := pairTypes[strings.TrimPrefix(strings.ToLower(f[0]), labelPrefix)]
 		if len(f) != 3 || !known || f[1] == "" || f[2] == "" {
 			return in.Damaged(in.Line(), errors.New("expected __label__Support, __label__Attack or __label__noRel and two quotes, with tabs between"))
 		}

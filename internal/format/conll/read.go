@@ -37,7 +37,7 @@ func Is(head string) bool {
 			others++
 		}
 	}
-	return tokens >= 2 && others <= 1+tokens/10 && tokens > others
+	return tokens > others && others <= 1+tokens/10 && (tokens >= 8 || strings.Contains(head, "\t") || strings.Contains(head, " B-"))
 }
 
 // builder joins tokens into a text.

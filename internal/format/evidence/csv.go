@@ -28,7 +28,7 @@ func WriteCSV(w io.Writer, records *spool.Records, separator rune, warn func(str
 	line := make([]string, len(columns))
 	write := func(value func(column) string) error {
 		for i, col := range columns {
-			line[i] = defuse(c.fit(value(col)))
+			line[i] = Defuse(c.fit(value(col)))
 		}
 		return out.Write(line)
 	}
@@ -53,8 +53,8 @@ func WriteCSV(w io.Writer, records *spool.Records, separator rune, warn func(str
 
 var signedNumber = regexp.MustCompile(`^[-+]\d+(?:\.\d+)?$`)
 
-// defuse puts an apostrophe before what a spreadsheet would run as a formula.
-func defuse(cell string) string {
+// Defuse puts an apostrophe before what a spreadsheet would run as a formula.
+func Defuse(cell string) string {
 	start := strings.TrimSpace(cell)
 	if strings.IndexAny(start[:min(len(start), 3)], "=+-@＝＋－＠") == 0 && !signedNumber.MatchString(cell) {
 		return "'" + cell

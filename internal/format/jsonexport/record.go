@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -13,9 +14,20 @@ import (
 	"github.com/argmine/argmine/internal/format/table"
 )
 
+// notANumber matches what Python writes for a missing value, and strings so as to pass over them.
+var notANumber = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
+
 // emit reads one record, whoever wrote it.
 func emit(in *record.Input, data []byte, line int) error {
 	doc, err := decode(in, data)
+	if err != nil && (bytes.Contains(data, []byte("NaN")) || bytes.Contains(data, []byte("Infinity"))) {
+		doc, err = decode(in, notANumber.ReplaceAllFunc(data, func(token []byte) []byte {
+			if token[0] == '"' {
+				return token
+			}
+			return []byte("null")
+		}))
+	}
 	if err != nil {
 		return in.Damaged(line, err)
 	}

@@ -23,8 +23,10 @@ func Is(head string) bool { return jsonStart.MatchString(head[:min(len(head), 40
 
 // isLines reports whether a text has one value a line, even if the first is damaged.
 func isLines(head string) bool {
-	first, rest, whole := strings.Cut(strings.TrimSpace(head)+"\n", "\n")
-	return whole && strings.HasPrefix(first, "{") && (json.Valid([]byte(first)) || strings.HasPrefix(strings.TrimLeft(rest, "\n"), "{") && !strings.HasSuffix(first, "["))
+	first, rest, _ := strings.Cut(strings.TrimSpace(head), "\n")
+	first = strings.TrimSpace(first)
+	inList := strings.HasSuffix(first, "[") || strings.HasSuffix(first, "},")
+	return strings.HasPrefix(first, "{") && (json.Valid([]byte(first)) || !inList && strings.HasPrefix(strings.TrimLeft(rest, "\n"), "{"))
 }
 
 // Read reads a file that starts with head.

@@ -3,6 +3,7 @@ package jsonexport
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/argmine/argmine/internal/format/clean"
@@ -39,7 +40,7 @@ func uninvert(index any) string {
 	size := 0
 	for text := range positions {
 		for _, at := range object(positions).list(text) {
-			if at, ok := at.(float64); ok && size < record.MaxBytes {
+			if at, err := strconv.ParseFloat(asText(at), 64); err == nil && size < record.MaxBytes {
 				words, size = append(words, word{at, text}), size+len(text)
 			}
 		}

@@ -19,7 +19,7 @@ func Wrap(s string, width int) []string {
 		lines, used = append(lines, line.String()), 0
 		line.Reset()
 	}
-	for word := range strings.FieldsSeq(s) {
+	for _, word := range words(s, width) {
 		size := columns(word)
 		if used > 0 && used+1+size > width {
 			breakLine()
@@ -40,6 +40,22 @@ func Wrap(s string, width int) []string {
 		}
 	}
 	return append(lines, line.String())
+}
+
+// words keeps "P = 0.31" together, where it fits on a line.
+func words(s string, width int) []string {
+	var list []string
+	glued := false
+	for word := range strings.FieldsSeq(s) {
+		sign := strings.Contains("=<>≤≥±", word)
+		if n := len(list); n > 0 && (sign || glued) && len(list[n-1])+1+len(word) <= width/2 {
+			list[n-1] += " " + word
+		} else {
+			list = append(list, word)
+		}
+		glued = sign
+	}
+	return list
 }
 
 func columns(word string) int {

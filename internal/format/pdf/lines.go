@@ -104,7 +104,7 @@ func newLine(run []char, bounds box) line {
 			b.WriteString(c.text)
 		}
 	}
-	l.text = strings.Join(strings.Fields(ligatures.Replace(b.String())), " ")
+	l.text = strings.ReplaceAll(strings.Join(strings.Fields(ligatures.Replace(b.String())), " "), " )", ")")
 	return l
 }
 

@@ -10,8 +10,10 @@ import (
 	"github.com/argmine/argmine/internal/format/record"
 )
 
-// frontPages is how far into a file the abstract is looked for.
-const frontPages = 3
+const (
+	frontPages = 3   // how far into a file the abstract is looked for
+	minText    = 100 // bytes; less is only a download stamp on a picture of a page
+)
 
 // Read reads one paper.
 func Read(in *record.Input, data []byte) error {
@@ -28,8 +30,8 @@ func Read(in *record.Input, data []byte) error {
 	for _, l := range lines {
 		letters += len(l.text)
 	}
-	if letters < 20*len(c.pages) || letters == 0 {
-		return errors.New("the PDF holds no text, so it is probably scanned: run OCR on it first, for example with ocrmypdf")
+	if letters < minText {
+		return errors.New("the PDF holds little or no text, so it is probably scanned: run OCR on it first, for example with ocrmypdf")
 	}
 	if in.FullText && c.total > maxPages {
 		in.Warnf(0, "only the first %d pages are read", maxPages)
@@ -41,6 +43,7 @@ func Read(in *record.Input, data []byte) error {
 	if d.AddAbstract("", strings.Join(p.paragraphs(abstract), "\n\n")); guessed && d.HasAbstract() {
 		in.Warnf(0, `no heading says "Abstract", so the first long paragraph is taken for it`)
 	}
+	d.LiftHeadings()
 	if in.FullText {
 		for _, s := range p.sections(end) {
 			d.AddBody(s.label, p.paragraphs(s.lines))

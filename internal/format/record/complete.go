@@ -29,7 +29,7 @@ func complete(doc *argument.Document) {
 	if strings.TrimSpace(doc.Text) == "" {
 		doc.Flags = slices.Insert(doc.Flags, 0, argument.FlagNoAbstract)
 	}
-	if segment.Split(doc).Truncated {
+	if mayBeTruncated(doc.Text) && segment.Split(doc).Truncated {
 		doc.AddFlag(argument.FlagTruncated)
 	}
 	if notEnglish(doc.Text) {
@@ -38,6 +38,15 @@ func complete(doc *argument.Document) {
 	if retracted(doc) {
 		doc.AddFlag(argument.FlagRetracted)
 	}
+}
+
+// mayBeTruncated spares most texts from being split, which would take longer than all the rest of reading.
+func mayBeTruncated(text string) bool {
+	text = strings.TrimSpace(text)
+	if strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…") {
+		return true
+	}
+	return slices.ContainsFunc([]string{"uncated", "UNCATED", "hortened", "HORTENED"}, func(cue string) bool { return strings.Contains(text, cue) })
 }
 
 // DeriveID returns the ID of a record that was given none.

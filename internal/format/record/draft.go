@@ -82,7 +82,9 @@ func (d *Draft) AddTypes(types ...string) {
 func appendNew(list, items []string) []string {
 	const lookBack = 200 // bounds the cost of a very long list
 	for _, item := range items {
-		if item = clean.Line(item); item != "" && !slices.Contains(list[max(0, len(list)-lookBack):], item) {
+		item = clean.Line(item)
+		same := func(have string) bool { return len(have) == len(item) && strings.EqualFold(have, item) }
+		if item != "" && !slices.ContainsFunc(list[max(0, len(list)-lookBack):], same) {
 			list = append(list, item)
 		}
 	}
@@ -134,6 +136,9 @@ func (d *Draft) AddAbstract(label, text string) {
 	}
 	d.parts = append(d.parts, parts...)
 }
+
+// LiftHeadings turns the abstract's inline headings into section labels.
+func (d *Draft) LiftHeadings() { d.parts = splitInline(d.parts) }
 
 // HasAbstract reports whether any abstract was added.
 func (d *Draft) HasAbstract() bool { return len(d.parts) > 0 }

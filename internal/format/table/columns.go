@@ -51,12 +51,13 @@ var spellings = [roles]string{
 		containertitle secondarytitle publication pubtitle venue so jf`,
 	language:   `language articlelanguage languageoforiginaldocument la`,
 	retraction: `isretracted retracted`,
-	keywords:   `keywords keyword authorkeywords indexkeywords keywordsplus meshterms manualtags automatictags keywordsdisplayname de kw`,
-	types:      `publicationtype publicationtypes documenttype itemtype referencetype pubtype dt`,
-	trials:     `clinicaltrialnumbers trialregistration trialregistrations trialregistrationnumber ctgovid ictrpid nctid nctnumber`,
-	date:       `publicationdate datepublished dateofpublication pubdate publishtime published date`,
-	link:       `url link`,
-	extra:      `extra`,
+	keywords: `keywords keyword authorkeywords indexkeywords keywordsplus meshterms manualtags automatictags keywordsdisplayname de kw
+		emtreemedicalindextermsmajorfocus emtreedrugindextermsmajorfocus`,
+	types:  `publicationtype publicationtypes documenttype itemtype referencetype pubtype dt`,
+	trials: `clinicaltrialnumbers trialregistration trialregistrations trialregistrationnumber ctgovid ictrpid nctid nctnumber`,
+	date:   `publicationdate datepublished dateofpublication pubdate publishtime published date`,
+	link:   `url link`,
+	extra:  `extra`,
 }
 
 type meaning struct {
@@ -194,9 +195,9 @@ func (h *Header) advice() string {
 	}
 	switch {
 	case has("pmid", "citation", "journalbook"):
-		return `PubMed's CSV never has them: in PubMed, choose Save and the format "PubMed"`
+		return `PubMed's CSV never has them; in PubMed, choose Save and the format "PubMed"`
 	case has("authors", "publication", "number", "publisher"):
-		return "Google Scholar exports none: run the search in PubMed, Scopus or OpenAlex, or add the abstracts in a reference manager and export RIS"
+		return "Google Scholar exports none; run the search in PubMed, Scopus or OpenAlex, or add the abstracts in a reference manager and export RIS"
 	case has("eid", "sourcetitle"):
 		return `in Scopus, tick "Abstract & keywords" when you export`
 	}

@@ -57,7 +57,7 @@ func IsCSV(head string, opts record.Options) bool {
 	case score >= 2 && l.header.Usable():
 		return named && l.above == 0 || even*2 > len(l.below)
 	default:
-		return named && l.above == 0 && even > 0 && even >= len(l.below)*4/5 && (even > 1 || !strings.Contains(head[:strings.IndexByte(head, '\n')], ", "))
+		return named && l.above == 0 && even > 0 && even >= len(l.below)*4/5 && !strings.HasPrefix(l.names.cells[1], " ")
 	}
 }
 

@@ -79,7 +79,21 @@ func (b body) add(r row) error {
 	case last >= len(h.roles):
 		b.in.Warnf(r.line, "the row has %d cells and the header %d, so values may be in the wrong columns: check its separators and quotes", last+1, len(h.roles))
 	}
-	return b.in.Emit(h.Document(r.cells), r.line)
+	doc := h.Document(r.cells)
+	if first := firstValue(r); doc.Text == "" && doc.DOI == "" && doc.PMID == "" && totals[plain(first)] {
+		b.in.Warnf(r.line, "the row %q is a sum, not a record, and is left out", first)
+		return nil
+	}
+	if h.at[title] > 0 && doc.Title == "" && doc.Text == "" && doc.DOI == "" && doc.PMID == "" {
+		b.in.Warnf(r.line, "the row has no title, abstract, DOI or PMID: it is kept, but may not be a record")
+	}
+	return b.in.Emit(doc, r.line)
+}
+
+var totals = map[string]bool{"total": true, "totals": true, "grandtotal": true, "sum": true}
+
+func firstValue(r row) string {
+	return r.cells[slices.IndexFunc(r.cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })]
 }
 
 // isNote reports whether a row's only value is a remark below or between records.

@@ -4,6 +4,7 @@ package tagged
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/argmine/argmine/internal/format/record"
 )
@@ -101,6 +102,23 @@ func (f *fields) lines(tag string) []string {
 		}
 	}
 	return values
+}
+
+var typographic = strings.NewReplacer("\u00a0", " ", "–", "-", "—", "-", "‐", "-")
+
+// plainLead undoes what a word processor or web page does to the spaces and the
+// dash after a tag. A wrapped line is left as it is.
+func plainLead(line string) string {
+	const lead = len("TI\u00a0\u00a0—\u00a0")
+	for i := 2; i < min(len(line), len("PMID-")); i++ {
+		if line[i] >= utf8.RuneSelf && isUpper(line[0]) {
+			end := min(len(line), lead)
+			if plain := typographic.Replace(line[:end]); len(plain) > 4 && plain[4] == '-' {
+				return plain + line[end:]
+			}
+		}
+	}
+	return line
 }
 
 func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }

@@ -11,6 +11,7 @@ import (
 
 // medlineTag splits "PMID- 1" or "TI  - value". Wrapped lines are indented.
 func medlineTag(line string) (tag, value string) {
+	line = plainLead(line)
 	if len(line) < len("PMID-") || line[4] != '-' || !isLetter(line[0]) || !isLetter(line[1]) || len(line) > 5 && line[5] > ' ' && line[5] < 0x80 {
 		return "", line
 	}

@@ -12,7 +12,7 @@ import (
 // risTag splits "TI  - value". strict says that the line is spelled as the
 // standard asks, so that it cannot be a wrapped line such as "CI - 0.2 to 0.9".
 func risTag(line string) (tag, value string, strict bool) {
-	s := strings.TrimLeft(line, " \t")
+	s := plainLead(strings.TrimLeft(line, " \t"))
 	if len(s) < len("TY-") || !isLetter(s[0]) || !isLetter(s[1]) && !isDigit(s[1]) {
 		return "", "", false
 	}
@@ -184,7 +184,7 @@ func risIdentifiers(f *fields, d *record.Draft) {
 	switch {
 	case strings.Contains(database, "scopus"):
 		d.SetPMID(f.first("C2"))
-	case strings.Contains(database, "embase"):
+	case strings.Contains(database, "embase") || strings.Contains(f.first("UR"), "embase.com/"):
 		d.SetPMID(f.first("C5"))
 	case strings.Contains(database, "ovid medline"):
 		d.SetPMID(f.first("ID"))

@@ -30,7 +30,9 @@ func endnoteDocument(n *node) argument.Document {
 	d.SetLanguage(n.child("language").text())
 	d.AddAbstract("", n.child("abstract").text())
 	d.AddAuthors(n.child("contributors", "authors").texts("author")...)
-	d.AddKeywords(n.child("keywords").texts("keyword")...)
+	for _, words := range n.child("keywords").texts("keyword") {
+		d.AddKeywords(clean.Split(clean.StripMarkup(words), ";")...)
+	}
 	d.AddTypes(n.child("ref-type").attr("name"))
 	d.AddTypes(clean.Split(n.child("work-type").text(), ";")...)
 	d.SetDOI(n.child("electronic-resource-num").text())
