@@ -15,6 +15,7 @@ import (
 	"github.com/argmine/argmine/internal/format/outline"
 	"github.com/argmine/argmine/internal/format/report"
 	"github.com/argmine/argmine/internal/format/ris"
+	"github.com/argmine/argmine/internal/format/sciark"
 	"github.com/argmine/argmine/internal/format/text"
 	"github.com/argmine/argmine/internal/spool"
 )
@@ -100,6 +101,7 @@ var outputs = []Output{
 	}},
 	{Name: "brat", Folder: true, New: func(t Target) Writer { return brat.NewWriter(t.Dir) }},
 	{Name: "conll", extensions: ".conll", New: newCoNLL},
+	{Name: "sciark", New: func(t Target) Writer { return sciark.NewWriter(t.W, t.Warn) }},
 	{Name: "xaif", extensions: ".xaif", New: atEnd(func(t Target) error { return graph.WriteXAIF(t.W, t.Spool) })},
 	{Name: "dot", extensions: ".dot .gv", New: func(t Target) Writer { return graph.NewDOTWriter(t.W) }},
 	{Name: "svg", extensions: ".svg", New: atEnd(func(t Target) error { return graph.WriteSVG(t.W, t.Spool) })},

@@ -191,7 +191,7 @@ func readAll(r io.Reader, limit int64, tooLarge error) ([]byte, error) {
 // account explains a file that was read to its end and gave nothing to mine.
 func account(in *record.Input, kind *input) error {
 	switch {
-	case in.Records == 0 && in.Faults == 0 && !in.Warned():
+	case in.Records == 0 && in.Faults == 0 && !in.Deletions && !in.Warned():
 		return fmt.Errorf("read as %s, it holds no records", kind.name)
 	case in.Records > 0 && in.Abstracts == 0:
 		advice := in.Advice

@@ -174,13 +174,16 @@ const maxOwnColumns = 16000
 // columns in the order in which they first appear. A name that is taken gets a suffix.
 func ownColumns(records *spool.Records, warn func(string)) ([]column, error) {
 	taken, seen := map[string]bool{}, map[string]bool{}
-	for _, c := range slices.Concat(leadColumns, findingColumns, citationColumns, originColumns, contentColumns, countColumns, sdgColumns) {
+	for _, c := range slices.Concat(leadColumns, findingColumns, citationColumns, originColumns, contentColumns, countColumns, sdgColumns, reviewColumns) {
 		taken[c.name] = true
 	}
-	var columns, tags []column
+	var columns, tags, verdicts []column
 	err := records.Each(func(_ int, doc argument.Document) error {
 		if doc.SDG != nil {
 			tags = sdgColumns
+		}
+		if slices.ContainsFunc(doc.Components, isReviewed) {
+			verdicts = reviewColumns
 		}
 		for _, f := range doc.Meta {
 			if seen[f.Name] {
@@ -200,7 +203,7 @@ func ownColumns(records *spool.Records, warn func(string)) ([]column, error) {
 		warn(fmt.Sprintf("the table has room for only %d of the input's %d columns: --format jsonl keeps all", maxOwnColumns, len(columns)))
 		columns = columns[:maxOwnColumns]
 	}
-	return slices.Concat(tags, columns), err
+	return slices.Concat(verdicts, tags, columns), err
 }
 
 // cells prepares values for a spreadsheet, and counts those that it cuts.

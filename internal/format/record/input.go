@@ -40,6 +40,11 @@ type Options struct {
 	AbstractColumn, TitleColumn string
 	// FullText adds the results, discussion and conclusions of JATS and PDF.
 	FullText bool
+	// Revised, unless nil, is told the date of last revision, as YYYYMMDD or "", just
+	// before each record in one of PubMed's own formats.
+	Revised func(date string)
+	// Deleted, unless nil, is told the PMIDs that an update file withdraws from PubMed.
+	Deleted func(pmids []string)
 }
 
 // Fault is input that could not be read: one record, or a file from Line on.
@@ -78,6 +83,8 @@ type Input struct {
 
 	// Counts so far.
 	Records, Abstracts, Faults int
+	// Deletions marks an update file that gave [Options.Deleted] its due, and so needs no record.
+	Deletions bool
 	// Advice, if a reader sets it, says how to get abstracts that the file lacks.
 	Advice string
 

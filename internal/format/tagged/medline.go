@@ -51,11 +51,15 @@ func ReadMEDLINE(in *record.Input) error {
 		if n == 0 {
 			return nil
 		}
-		doc, line := medlineDocument(&fields{list: f.list[:n]}), f.line
+		ended := fields{list: f.list[:n]}
+		doc, line, revised := medlineDocument(&ended), f.line, ended.first("LR")
 		f.list, f.line, f.bytes = slices.Delete(f.list, 0, n), gapLine, 0
 		titled, gap = false, 0
 		if doc.Title == "" && doc.Text == "" {
 			return in.Damaged(line, errors.New("the record has neither a title (TI) nor an abstract (AB): export it again"))
+		}
+		if in.Revised != nil && doc.PMID != "" {
+			in.Revised(revised)
 		}
 		return in.Emit(doc, line)
 	}

@@ -3,6 +3,7 @@ package xmlexport
 import (
 	"cmp"
 	"errors"
+	"time"
 
 	"github.com/argmine/argmine/argument"
 	"github.com/argmine/argmine/internal/format/clean"
@@ -14,6 +15,11 @@ import (
 func ReadPubMed(in *record.Input) error {
 	names := []string{"PubmedArticle", "PubmedBookArticle", "DeleteCitation"}
 	return eachElement(in, names, func(n *node, line int) error {
+		if n.name == "DeleteCitation" && in.Deleted != nil {
+			in.Deleted(n.texts("PMID"))
+			in.Deletions = true
+			return nil
+		}
 		if n.name == "DeleteCitation" {
 			in.Warnf(line, "this update file also withdraws %d PMIDs from PubMed, which are not records", len(n.texts("PMID")))
 			return nil
@@ -22,8 +28,20 @@ func ReadPubMed(in *record.Input) error {
 		if citation == nil {
 			return in.Damaged(line, errors.New("the record has no MedlineCitation"))
 		}
+		if in.Revised != nil {
+			in.Revised(compactDate(citation.child("DateRevised")))
+		}
 		return in.Emit(pubmedDocument(n, citation), line)
 	})
+}
+
+// compactDate returns a date as YYYYMMDD, or "".
+func compactDate(date *node) string {
+	day, err := time.Parse("2006 1 2", date.child("Year").text()+" "+date.child("Month").text()+" "+date.child("Day").text())
+	if err != nil {
+		return ""
+	}
+	return day.Format("20060102")
 }
 
 func pubmedDocument(n, citation *node) argument.Document {
