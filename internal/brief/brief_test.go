@@ -35,7 +35,8 @@ func trial() argument.Document {
 		},
 	}
 	add := func(text string, kind argument.ComponentType, verdict argument.Unknown) {
-		start := utf8.RuneCountInString(doc.Text[:strings.Index(doc.Text, text)])
+		lead, _, _ := strings.Cut(doc.Text, text)
+		start := utf8.RuneCountInString(lead)
 		doc.Components = append(doc.Components, argument.Component{
 			ID: strings.Fields(text)[0], Type: kind, Main: kind == argument.Claim, Text: text,
 			Start: start, End: start + utf8.RuneCountInString(text), Score: 0.9, Unknown: verdict,

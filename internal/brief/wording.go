@@ -169,7 +169,7 @@ func summary(b Brief) []string {
 	of := func(what string, n int) string {
 		return fmt.Sprintf("%s: %s of %s.", what, outline.Number(n), outline.Number(len(b.Claims)))
 	}
-	counts := of("Checked by a reviewer", checked) + " " + of("Qualified or contradicted within the same paper", attacked)
+	counts := of("Checked by a reviewer", checked) + " " + of("Qualified or contradicted in the same paper, directly or through the evidence", attacked)
 	if retracted > 0 {
 		counts += " " + of("From a retracted paper", retracted)
 	}

@@ -81,16 +81,22 @@ func (x *index) appendNumbers(numbers []int32, text string) []int32 {
 // hit is an occurrence of a phrase, at the words [from, to) of a record.
 type hit struct{ from, to int }
 
+// place is where a hit stands in its field, in bytes.
+type place struct {
+	field      string
+	start, end int
+}
+
 // scan is what the index found in one record. Positions skip ahead between
 // fields, so that nothing in one field is near anything in another.
 type scan struct {
 	hits    map[*node][]hit // in order of position
-	texts   map[hit]string
+	places  map[hit]place
 	touched []bool // by target: whether any of its phrases occurs
 }
 
 func (x *index) scan(fields []string, targets int) *scan {
-	s := &scan{hits: map[*node][]hit{}, texts: map[hit]string{}, touched: make([]bool, targets)}
+	s := &scan{hits: map[*node][]hit{}, places: map[hit]place{}, touched: make([]bool, targets)}
 	var (
 		tokens  []token
 		numbers []int32
@@ -118,7 +124,7 @@ func (x *index) scan(fields []string, targets int) *scan {
 					if occurs(p, i) {
 						h := hit{base + i, base + i + len(p.words)}
 						s.hits[p.node] = append(s.hits[p.node], h)
-						s.texts[h] = text[t.start:tokens[i+len(p.words)-1].end]
+						s.places[h] = place{text, t.start, tokens[i+len(p.words)-1].end}
 						s.touched[p.target] = true
 					}
 				}

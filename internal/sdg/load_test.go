@@ -53,7 +53,7 @@ func TestLoadAFolderOfBothFormats(t *testing.T) {
 	}
 	got := v.Tag(argument.Document{Text: "Bracken fills rooms of the windmill and tide mills, despite malaria."}).SDG
 	want := []argument.SDGTag{
-		{Goal: 7, Target: "7.2", Terms: []string{"windmill", "tide", "mills"}},
+		{Goal: 7, Target: "7.2", Terms: []string{"windmill", "tide mills"}},
 		{Goal: 15, Target: "15.ferns", Terms: []string{"Bracken", "rooms"}},
 	}
 	if !reflect.DeepEqual(got, want) {

@@ -83,17 +83,20 @@ func appendFollowed(hits, before, after []hit, within int) []hit {
 	return hits
 }
 
-// terms returns the words of hits, once each, leaving out any that lie inside a longer hit.
+// terms returns the words of hits, once each. Hits that overlap or stand side by side make one term.
 func (s *scan) terms(hits []hit) []string {
 	var terms []string
 	seen := map[string]bool{}
-	end := 0
-	for _, h := range hits {
-		if h.to <= end {
-			continue
+	for len(hits) > 0 {
+		p, to := s.places[hits[0]], hits[0].to
+		for ; len(hits) > 0 && hits[0].from <= to; hits = hits[1:] {
+			next := s.places[hits[0]]
+			if hits[0].from == to && strings.Trim(p.field[p.end:next.start], " -") != "" {
+				break
+			}
+			p.end, to = max(p.end, next.end), max(to, hits[0].to)
 		}
-		end = h.to
-		term := strings.Join(strings.Fields(s.texts[h]), " ")
+		term := oneLine(p.field[p.start:p.end])
 		if key := fold(strings.ReplaceAll(lower(term), "-", " ")); !seen[key] {
 			seen[key], terms = true, append(terms, term)
 		}

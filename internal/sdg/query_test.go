@@ -30,7 +30,7 @@ func TestMatching(t *testing.T) {
 	}{
 		{native, "solar panels", "A Solar-Panel, two solar\npanels.", "Solar-Panel"},
 		{native, "solar panels", "It was solar. Panels met.", ""},
-		{native, "policy, calorie, headache, mosquito, child", "policies calories headaches mosquitoes children", "policies|calories|headaches|mosquitoes|children"},
+		{native, "policy, calorie, headache, mosquito, child", "policies, calories, headaches, mosquitoes, children", "policies|calories|headaches|mosquitoes|children"},
 		{native, "labour organisation, anemia", "Labor Organizations and anaemia", "Labor Organizations|anaemia"},
 		{native, "women's rights", "women’s rights", "women’s rights"},
 		{native, "nino, CO2, PM2.5", "𝑝 El Niño, CO₂ and PM2.5", "Niño|PM2.5"},
@@ -52,7 +52,7 @@ func TestMatching(t *testing.T) {
 		{scopus, `"fern" OR "moss" AND "oak"`, "fern", ""},
 		{scopus, `"fern" AND NOT "moss" AND "oak"`, "fern moss", "fern"},
 		{scopus, `TITLE-ABS-KEY(fern oak) or {elm}`, "oak and fern", "oak|fern"},
-		{scopus, `"HIV" w/1 "test*" W/1 "kit"`, "hiv testing kits", "hiv|testing|kits"},
+		{scopus, `"HIV" w/1 "test*" W/1 "kit"`, "hiv testing kits", "hiv testing kits"},
 	} {
 		if got, err := terms(c.query, c.syntax, argument.Document{Text: c.text}); got != c.want || err != nil {
 			t.Errorf("%s in %q: got %q, %v; want %q", c.query, c.text, got, err, c.want)

@@ -33,7 +33,7 @@
 {{- template "space"}}{{template "run" .Text}}{{with .Note}}{{template "space"}}{{template "run" printf "(%s)" .}}{{end}}</w:p>
 {{- end}}
 <w:p>{{template "detail" "Source"}}{{template "run" .Source}}
-{{- range $i, $link := .Links}}{{template "space"}}
+{{- range $i, $link := .Links}}{{template "space"}}{{if $i}}{{template "run" "·"}}{{template "space"}}{{end}}
 <w:hyperlink r:id="link{{$item.N}}_{{$i}}"><w:r><w:rPr><w:rStyle w:val="Hyperlink"/></w:rPr><w:t>{{text .Text}}</w:t></w:r></w:hyperlink>
 {{- end}}</w:p>
 <w:p>{{template "detail" "Matched terms"}}{{template "run" .Terms}}</w:p>
