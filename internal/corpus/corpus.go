@@ -60,9 +60,18 @@ func exists(path string) bool {
 func loadBrat(dir string, warn func(string)) ([]argument.Document, error) {
 	var docs []argument.Document
 	var failures []error
+	err := walkBrat(dir, warn, func(path string) {
+		doc, err := brat.Read(path, warn)
+		docs, failures = append(docs, doc), append(failures, err)
+	})
+	return docs, errors.Join(append(failures, err)...)
+}
+
+// walkBrat visits each text that has annotations beside it.
+func walkBrat(dir string, warn func(string), visit func(txtPath string)) error {
 	// The separator makes WalkDir follow dir when it is a symbolic link.
 	root := dir + string(filepath.Separator)
-	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch ext := filepath.Ext(path); {
 		case err != nil:
 			return err
@@ -76,12 +85,10 @@ func loadBrat(dir string, warn func(string)) ([]argument.Document, error) {
 		case ext == ".txt" && !exists(brat.AnnPath(path)):
 			warn(path + ": left out, because it has no .ann file beside it")
 		case ext == ".txt":
-			doc, err := brat.Read(path, warn)
-			docs, failures = append(docs, doc), append(failures, err)
+			visit(path)
 		}
 		return nil
 	})
-	return docs, errors.Join(append(failures, err)...)
 }
 
 func loadJSON(path string, warn func(string)) ([]argument.Document, error) {

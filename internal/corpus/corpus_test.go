@@ -44,7 +44,7 @@ func TestLoadSciARK(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := argument.Document{ID: "z", Text: "Café  It rose. It works.", Sentences: []argument.Sentence{
+	want := argument.Document{ID: "z", Meta: argument.Meta{{Name: "sdg", Value: "3"}}, Text: "Café  It rose. It works.", Sentences: []argument.Sentence{
 		{Start: 0, End: 4, Role: "none"}, {Start: 5, End: 5, Role: "none"}, {Start: 6, End: 14, Role: "evidence"}, {Start: 15, End: 24, Role: "claim"},
 	}}
 	if len(docs) != 2 || !reflect.DeepEqual(docs[0], want) {

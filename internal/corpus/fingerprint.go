@@ -98,7 +98,10 @@ func NewIndex(fingerprints [][]string) *Index {
 
 // Contains reports whether text holds at least half of the sampled passages of
 // an indexed text.
-func (x *Index) Contains(text string) bool {
+func (x *Index) Contains(text string) bool { return x.Matches(text) != nil }
+
+// Matches returns the indexed texts for which [Index.Contains] holds, by their place in the index.
+func (x *Index) Matches(text string) (matches []int) {
 	seen := map[[printSize]byte]bool{}
 	hits := map[int]int{}
 	for _, hash := range passageHashes(text) {
@@ -108,10 +111,10 @@ func (x *Index) Contains(text string) bool {
 		}
 		seen[key] = true
 		for _, i := range x.texts[key] {
-			if hits[i]++; 2*hits[i] >= x.counts[i] {
-				return true
+			if hits[i]++; hits[i] == (x.counts[i]+1)/2 {
+				matches = append(matches, i)
 			}
 		}
 	}
-	return false
+	return matches
 }

@@ -14,6 +14,7 @@ import (
 type sciarkAbstract struct {
 	Sentences []string `json:"sentences"`
 	Labels    []string `json:"labels"` // null, in the main file, decodes as ""
+	SDG       any      `json:"sdg"`    // a string or a number
 }
 
 var sciarkRoles = map[string]argument.Role{
@@ -84,6 +85,9 @@ func (a sciarkAbstract) document(id string) (argument.Document, error) {
 		return argument.Document{}, err
 	}
 	doc := joinSentences(id, a.Sentences)
+	if a.SDG != nil {
+		doc.Meta = argument.Meta{{Name: "sdg", Value: fmt.Sprint(a.SDG)}}
+	}
 	for i, label := range a.Labels {
 		role, ok := sciarkRoles[strings.ToLower(label)]
 		if !ok {
