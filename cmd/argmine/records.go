@@ -38,16 +38,22 @@ func (f *recordFlags) register(cmd *cobra.Command) {
 	flags.SortFlags = false
 	flags.StringVarP(&f.output, "output", "o", "", "write to this `file`, in the format of its extension")
 	flags.StringVar(&f.format, "format", "", "write this `format`: "+strings.Join(format.OutputNames(), ", "))
-	flags.StringVar(&f.read.From, "from", "", "read every file as this `format`: "+strings.Join(format.InputNames(), ", "))
-	flags.StringVar(&f.read.AbstractColumn, "abstract-column", "", "take abstracts from the column with this `name`")
-	flags.StringVar(&f.read.TitleColumn, "title-column", "", "take titles from the column with this `name`")
-	flags.BoolVar(&f.read.FullText, "full-text", false, "read the results, discussion and conclusions of JATS and PDF too")
+	registerReading(cmd, &f.read)
 	flags.BoolVar(&f.dedupe, "dedupe", false, "merge duplicates, by DOI, PMID, then title and year")
 	flags.BoolVar(&f.resume, "resume", false, "continue an interrupted run with -o FILE.jsonl")
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "show no progress bar or summary, only warnings and errors")
 	for flag, values := range map[string][]string{"format": format.OutputNames(), "from": format.InputNames()} {
 		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // fails only for an unknown flag
 	}
+}
+
+// registerReading adds the flags that say how to read files.
+func registerReading(cmd *cobra.Command, read *format.ReadOptions) {
+	flags := cmd.Flags()
+	flags.StringVar(&read.From, "from", "", "read every file as this `format`: "+strings.Join(format.InputNames(), ", "))
+	flags.StringVar(&read.AbstractColumn, "abstract-column", "", "take abstracts from the column with this `name`")
+	flags.StringVar(&read.TitleColumn, "title-column", "", "take titles from the column with this `name`")
+	flags.BoolVar(&read.FullText, "full-text", false, "read the results, discussion and conclusions of JATS and PDF too")
 }
 
 // chooseOutput fills in where the job writes, and in what format.

@@ -11,9 +11,9 @@ import (
 	"github.com/argmine/argmine/internal/segment"
 )
 
-// complete adds what every record has, whatever its format: an ID, flags and
+// Complete adds what every record has, whatever its format: an ID, flags and
 // the trial registrations that its text names. It never changes the text.
-func complete(doc *argument.Document) {
+func Complete(doc *argument.Document) {
 	if doi := clean.DOI(doc.DOI); doi != "" {
 		doc.DOI = doi
 	}

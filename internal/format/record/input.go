@@ -97,7 +97,7 @@ func (in *Input) Emit(doc argument.Document, line int) error {
 	if doc.Source == (argument.Source{}) {
 		doc.Source = argument.Source{File: in.Name, Line: line, Index: in.Records}
 	}
-	complete(&doc)
+	Complete(&doc)
 	in.Records++
 	if !doc.HasFlag(argument.FlagNoAbstract) {
 		in.Abstracts++
