@@ -45,6 +45,8 @@ func newRootCommand() *cobra.Command {
 		newServeCommand(),
 		newTrainCommand(),
 		newEvalCommand(),
+		newAgreeCommand(),
+		newCorpusCommand(),
 		newVersionCommand(),
 	)
 	return root
