@@ -86,11 +86,13 @@ func (d *draft) apply(e Edit) {
 		}
 		d.put(e.To, Corrected)
 	case Reject:
+		gone := d.component(e.Span, Rejected) // it keeps the links, which return if it does
 		for i := d.find(e.Span); i >= 0; i = d.find(e.Span) {
+			d.relink(map[string]string{d.Components[i].ID: gone.ID})
 			d.Components = slices.Delete(d.Components, i, i+1)
 		}
-		d.restore(e.Span)
-		d.rejected = append(d.rejected, d.component(e.Span, Rejected))
+		d.replaceRejected(gone)
+		d.rejected = append(d.rejected, gone)
 	case Link:
 		source, target := d.ensure(e.Span), d.ensure(e.To)
 		d.unlink(source, target)
@@ -121,8 +123,15 @@ func (d *draft) component(s Span, state State) argument.Component {
 	}
 }
 
-func (d *draft) restore(s Span) {
-	d.rejected = slices.DeleteFunc(d.rejected, func(c argument.Component) bool { return s.overlap(c.Start, c.End) > 0 })
+// replaceRejected drops the rejected components that c overlaps, and gives c their links.
+func (d *draft) replaceRejected(c argument.Component) {
+	d.rejected = slices.DeleteFunc(d.rejected, func(old argument.Component) bool {
+		overlaps := spanOf(c).overlap(old.Start, old.End) > 0
+		if overlaps {
+			d.relink(map[string]string{old.ID: c.ID})
+		}
+		return overlaps
+	})
 }
 
 // put makes s a component in place of all that it overlaps, and gives it their links.
@@ -138,7 +147,7 @@ func (d *draft) put(s Span, state State) string {
 		d.relink(map[string]string{c.ID: added.ID})
 		return true
 	})
-	d.restore(s)
+	d.replaceRejected(added)
 	d.Components = append(d.Components, added)
 	return added.ID
 }

@@ -3,7 +3,7 @@ package web
 import (
 	"context"
 	"fmt"
-	"strings"
+	"unicode/utf8"
 
 	"github.com/argmine/argmine/argument"
 	"github.com/argmine/argmine/internal/format/graph"
@@ -27,7 +27,7 @@ type recordView struct {
 	PubMed   string             `json:"pubmed_link,omitempty"`
 	Warnings []string           `json:"warnings"`
 	Reason   string             `json:"reason,omitempty" doc:"Why there is no finding."`
-	Headings []argument.Section `json:"headings" doc:"The sections whose heading is not in the text."`
+	Headings []argument.Section `json:"headings" doc:"The headings that are not in the text, each as an empty range."`
 	Labels   map[string]string  `json:"labels" doc:"C1, E1 and so on, by component id."`
 	Verdicts []review.Verdict   `json:"verdicts" doc:"One for each component, and then for each rejected one."`
 	Graph    string             `json:"graph,omitempty" doc:"An svg element."`
@@ -127,14 +127,14 @@ func (s *Server) unmerge(ctx context.Context, in *byID) (*reply[recordView], err
 	return view, err
 }
 
-// omittedHeadings returns the sections whose heading the export gave as data.
+// omittedHeadings returns the headings that the export gave as data, each at its place.
 func omittedHeadings(doc *argument.Document) []argument.Section {
-	omitted, from := []argument.Section{}, 0
-	for _, s := range doc.Sections {
-		if s.Label != "" && strings.TrimSpace(doc.Slice(from, s.Start)) == "" {
-			omitted = append(omitted, s)
+	omitted, at := []argument.Section{}, 0
+	for _, run := range outline.Runs(doc, outline.Outline{}) {
+		if run.Heading != "" {
+			omitted = append(omitted, argument.Section{Label: run.Heading, Start: at, End: at})
 		}
-		from = s.End
+		at += utf8.RuneCountInString(run.Text)
 	}
 	return omitted
 }
