@@ -69,7 +69,7 @@ func (d *Document) decodeContent(m member, textKey string) (known bool, err erro
 			err = errors.New("must be a whole number")
 		}
 	case textKey, "text":
-		if m.name == textKey && json.Unmarshal(m.value, &d.Text) != nil {
+		if m.name == textKey && !decodeString(m.value, &d.Text) {
 			err = errors.New("must be a string")
 		}
 	case "sections":
@@ -99,15 +99,15 @@ func (d *Document) decodeCitation(m member) (known, fits bool) {
 	case "year":
 		d.Year, fits = wholeNumber(m.value)
 	case "title":
-		fits = decode(m.value, &d.Title)
+		fits = decodeString(m.value, &d.Title)
 	case "journal":
-		fits = decode(m.value, &d.Journal)
+		fits = decodeString(m.value, &d.Journal)
 	case "doi":
-		fits = decode(m.value, &d.DOI)
+		fits = decodeString(m.value, &d.DOI)
 	case "language":
-		fits = decode(m.value, &d.Language)
+		fits = decodeString(m.value, &d.Language)
 	case "model":
-		fits = decode(m.value, &d.Model)
+		fits = decodeString(m.value, &d.Model)
 	case "authors":
 		fits = decodeList(m.value, &d.Authors)
 	case "keywords":
@@ -161,7 +161,7 @@ func decodeExactly[T any](data []byte, dst *T) bool {
 func decodeName(data []byte, dst *string) bool {
 	var number json.Number
 	if data[0] == '"' || json.Unmarshal(data, &number) != nil {
-		return decode(data, dst)
+		return decodeString(data, dst)
 	}
 	*dst = strings.TrimSuffix(number.String(), ".0")
 	return true
@@ -191,17 +191,16 @@ func wholeNumber(data []byte) (int, bool) {
 }
 
 func decodeItems[T any, P item[T]](data []byte, known ...string) ([]T, error) {
-	var raws []json.RawMessage
-	if json.Unmarshal(data, &raws) != nil {
-		return nil, errors.New("must be an array")
-	}
-	if raws == nil {
+	if string(data) == "null" {
 		return nil, nil
 	}
+	if data[0] != '[' {
+		return nil, errors.New("must be an array")
+	}
+	raws := splitValues(data)
 	items := make([]T, len(raws))
 	for i, raw := range raws {
-		members, ok := splitObject(raw)
-		if !ok {
+		if raw[0] != '{' {
 			return nil, fmt.Errorf("must hold objects with %s", strings.Join(known, ", "))
 		}
 		if err := json.Unmarshal(raw, &items[i]); err != nil {
@@ -210,55 +209,9 @@ func decodeItems[T any, P item[T]](data []byte, known ...string) ([]T, error) {
 			}
 			return nil, err
 		}
-		*P(&items[i]).unknown() = joinObject(slices.DeleteFunc(members, func(m member) bool {
+		*P(&items[i]).unknown() = joinObject(slices.DeleteFunc(splitMembers(raw), func(m member) bool {
 			return slices.ContainsFunc(known, func(name string) bool { return strings.EqualFold(name, m.name) })
 		}))
 	}
 	return items, nil
-}
-
-// member is one name and value of a JSON object.
-type member struct {
-	name  string
-	value json.RawMessage
-}
-
-func (m member) field() Field {
-	f := Field{Name: m.name}
-	if m.value[0] != '"' || !decode(m.value, &f.Value) {
-		e := newEncoder()
-		e.value(m.value)
-		f.Value, f.JSON = e.String(), true
-	}
-	return f
-}
-
-// splitObject returns the members of a JSON object in their order.
-func splitObject(data []byte) (members []member, ok bool) {
-	dec := json.NewDecoder(bytes.NewReader(data))
-	if open, err := dec.Token(); err != nil || open != json.Delim('{') {
-		return nil, false
-	}
-	for dec.More() {
-		key, err := dec.Token()
-		var m member
-		if m.name, ok = key.(string); err != nil || !ok || dec.Decode(&m.value) != nil {
-			return nil, false
-		}
-		members = append(members, m)
-	}
-	_, err := dec.Token()
-	return members, err == nil
-}
-
-func joinObject(members []member) Unknown {
-	if len(members) == 0 {
-		return ""
-	}
-	fields := make(Meta, len(members))
-	for i, m := range members {
-		fields[i] = Field{m.name, string(m.value), true}
-	}
-	object, _ := fields.MarshalJSON() // cannot fail: the values were just parsed
-	return Unknown(object)
 }

@@ -4,7 +4,6 @@ package batch
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
@@ -56,9 +55,9 @@ func (j *Job) Run(ctx context.Context) (*outline.Summary, error) {
 	resumed := 0
 	produce := func(ctx context.Context, send func(*item) error) error { return j.produce(ctx, out.journal, send) }
 	err = inOrder(ctx, j.Threads, produce, j.Mine, func(it *item) error {
-		if it.fault != nil {
+		if it.fault != "" {
 			summary.Unreadable++
-			j.Log(it.fault.Error())
+			j.Log(it.fault)
 			return nil
 		}
 		if err := out.write(it); err != nil {
@@ -92,8 +91,5 @@ func (j *Job) Run(ctx context.Context) (*outline.Summary, error) {
 	case j.Resume:
 		j.Log("there was nothing to resume, so all records were done anew")
 	}
-	if err := out.commit(); err != nil {
-		return summary, errors.Join(ctx.Err(), err)
-	}
-	return summary, nil
+	return summary, out.commit()
 }

@@ -14,7 +14,7 @@ import (
 // item is a record, or in its place the reason why one was unreadable.
 type item struct {
 	doc     argument.Document
-	fault   error
+	fault   string
 	share   float64 // of the work that is done once this is written, or -1
 	merged  int     // records merged into this one
 	earlier bool    // an interrupted run has mined it
@@ -46,7 +46,7 @@ func inOrder(
 		defer close(produced)
 		defer close(queue)
 		produced <- produce(ctx, func(it *item) error {
-			if mine != nil && it.fault == nil && !it.earlier {
+			if mine != nil && it.fault == "" && !it.earlier {
 				it.mined = make(chan error, 1)
 			}
 			select {

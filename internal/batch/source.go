@@ -19,7 +19,7 @@ func (j *Job) produce(ctx context.Context, journal *outfile.Journal, send func(*
 		return j.read(ctx, send)
 	}
 	err := j.read(ctx, func(it *item) error {
-		if it.fault != nil {
+		if it.fault != "" {
 			return send(it)
 		}
 		if done, ok := journal.Earlier(); ok {
@@ -61,10 +61,13 @@ func (j *Job) read(ctx context.Context, send func(*item) error) error {
 	defer merger.Close()
 	for doc, fault := range j.Reader.All(ctx) {
 		var err error
-		if j.Dedupe && fault == nil {
+		switch {
+		case fault != nil:
+			err = send(&item{fault: fault.Error()})
+		case j.Dedupe:
 			err = merger.Add(doc)
-		} else {
-			err = send(&item{doc: doc, fault: fault, share: j.Reader.Share()})
+		default:
+			err = send(&item{doc: doc, share: j.Reader.Share()})
 		}
 		if err != nil {
 			return err

@@ -189,6 +189,9 @@ var (
 // detect tells a text's format. The name counts only when the content fits no
 // format, to keep a broken export from being mined as one long abstract.
 func detect(name, head string, opts record.Options) (*input, error) {
+	if table.StartsWithHeader(head) {
+		return inputNamed("csv")
+	}
 	for _, kind := range inputs {
 		if kind.is != nil && kind.is(head) {
 			return kind, nil

@@ -1,7 +1,10 @@
 package format
 
 import (
+	"archive/zip"
+	"bytes"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -45,6 +48,8 @@ func TestDamageCostsOnlyItsOwnRecord(t *testing.T) {
 		{"medline empty", "PMID- 1\nAB  - A\n\nPMID- 2\n\nPMID- 3\nAB  - B", "A|B", "stdin:4:", ""},
 		{"medline no PMID", "PMID- 1\nTI  - T\nAB  - A\n\nOWN - NLM\nTI  - U\nAB  - B", "A|B", "", ""},
 		{"csv open quote", "title,abstract\n\"T,A\nU,\"B, b\"\nV,C\n", "A|B, b|C", "", "stdin:2: a quote"},
+		{"csv quotes pair up", "title,abstract,year\n\"T,A,2020\nU,B 12\",2021\n", "A|B 12\"", "", "stdin:2: a quote"},
+		{"csv holds MEDLINE", "title,abstract,notes\nT,A,\"x\nPMID- 1\"\n", "A", "", ""},
 		{"csv inner quotes", "title,abstract,year\nT,\"A \"a\", so\",2020\nU,B,2021\n", "A \"a\", so|B", "", "stdin:2: a quote"},
 		{"csv cut", "title,abstract\nT,A\nU,\"B was", "A", "stdin:3: a quote is not closed", ""},
 		{"csv wide row", "title,abstract\nT,A, a\nU,B\n", "A|B", "", "stdin:2: the row has 3 cells"},
@@ -150,6 +155,23 @@ func TestWorkbook(t *testing.T) {
 	}
 	hasFields(t, got.docs[1], `"year":1999,"id":"pmid:90000007","meta":{"Label":""},"source":{"file":"stdin#Excluded","line":5,"index":1}`)
 	says(t, "warnings", got.warnings, `"Sheet1" has no column of abstracts`)
+
+	archive, err := zip.NewReader(bytes.NewReader(data.Bytes()), int64(data.Len()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var members []string
+	for _, m := range archive.File {
+		content, _ := fs.ReadFile(archive, m.Name)
+		if m.Name == "xl/worksheets/sheet3.xml" {
+			content, _, _ = bytes.Cut(content, []byte(`r="5"`))
+		}
+		members = append(members, m.Name, string(content))
+	}
+	if got = readString(t, zipped(members...)); got.texts() != "Included" {
+		t.Errorf("a cut sheet gave %q", got.texts())
+	}
+	says(t, "faults", got.faults, "rows may be missing")
 }
 
 func TestFolders(t *testing.T) {

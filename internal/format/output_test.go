@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -284,8 +285,11 @@ func TestXAIF(t *testing.T) {
 }
 
 func TestSVGIsWellFormed(t *testing.T) {
-	elements := map[string]int{}
-	for tokens := xml.NewDecoder(strings.NewReader(write(t, "svg", append(someRecords(), hostile())...))); ; {
+	elements, out := map[string]int{}, write(t, "svg", append(someRecords(), hostile())...)
+	if !regexp.MustCompile(`^<svg .* viewBox="0 0 \d+ \d+">`).MatchString(out) {
+		t.Errorf("starts %.120s", out)
+	}
+	for tokens := xml.NewDecoder(strings.NewReader(out)); ; {
 		token, err := tokens.Token()
 		if errors.Is(err, io.EOF) {
 			break

@@ -120,7 +120,7 @@ func (r *Reader) readZip(name string, at io.ReaderAt, size int64, packing int) e
 	switch {
 	case members["xl/workbook.xml"] != nil:
 		r.expanded += int64(unpacked)
-		return r.readBinary(name, "xlsx", func(in *record.Input) error { return table.ReadXLSX(in, io.NewSectionReader(at, 0, size)) })
+		return r.readBinary(name, "xlsx", func(in *record.Input) error { return table.ReadXLSX(in, at, size) })
 	case members["[Content_Types].xml"] != nil || members["mimetype"] != nil:
 		return errors.New("this is an office document other than .xlsx: save it as .xlsx, CSV or plain text")
 	}

@@ -33,7 +33,8 @@ type Reader struct {
 	buf     []byte
 	lines   int
 	afterCR bool
-	letters int // length of the current run of Windows-1252 letters
+	last    rune // that repair decoded
+	letters int  // length of the current run of Windows-1252 letters
 }
 
 // NewReader decodes r, which starts with head.
@@ -126,7 +127,7 @@ func (r *Reader) repair(src []byte) []byte {
 	line := r.lines + 1
 	for len(src) > 0 {
 		c, size := utf8.DecodeRune(src)
-		if size > 1 && r.Legacy > 0 && endsWord(dst, src[:size]) {
+		if size > 1 && r.Legacy > 0 && endsWord(r.last, src[:size]) {
 			c, size = utf8.RuneError, 1
 		}
 		if c != utf8.RuneError || size > 1 {
@@ -147,15 +148,15 @@ func (r *Reader) repair(src []byte) []byte {
 		if c == '\n' {
 			line++
 		}
-		dst, src = utf8.AppendRune(dst, c), src[size:]
+		dst, src, r.last = utf8.AppendRune(dst, c), src[size:], c
 	}
 	return dst
 }
 
 // endsWord reports whether bytes that happen to be valid UTF-8 are more likely a
 // Windows-1252 word's last letter and its punctuation, as in "café »".
-func endsWord(before, char []byte) bool {
-	if len(before) == 0 || before[len(before)-1] < 'A' || char[0] < 0xc9 || char[0] == 0xce || char[0] == 0xcf || char[0] == 0xe2 {
+func endsWord(before rune, char []byte) bool {
+	if before < 'A' || before > 'z' || char[0] < 0xc9 || char[0] == 0xce || char[0] == 0xcf || char[0] == 0xe2 {
 		return false
 	}
 	return !slices.ContainsFunc(char[1:], func(b byte) bool { return strings.IndexByte("\x85\x92\x94\x96\x97\xa0\xae\xbb", b) < 0 })

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/argmine/argmine/argument"
+	"github.com/argmine/argmine/internal/format/outline"
 	"github.com/argmine/argmine/internal/segment"
 	"github.com/argmine/argmine/internal/textpos"
 )
@@ -40,7 +41,7 @@ func Write(w io.Writer, doc argument.Document) error {
 			label += labels[doc.Components[this-1].Type]
 		}
 		last = this
-		fmt.Fprintf(&out, "%d\t%s\t_\t_\t%s\n", i, doc.Text[word.Start:word.End], label)
+		fmt.Fprintf(&out, "%d\t%s\t_\t_\t%s\n", i, outline.Legible(doc.Text[word.Start:word.End]), label)
 	}
 	if out.Len() > 0 {
 		out.WriteString("\n\n")

@@ -120,20 +120,20 @@ var (
 	// leadColumns start every sheet.
 	leadColumns = []column{
 		{"record", 9, asNumber, func(r row) string { return strconv.Itoa(r.n) }},
-		ofRecord("citation", 18, asText, outline.Citation),
-		ofRecord("title", 36, asText, func(d *argument.Document) string { return d.Title }),
+		ofRecord("citation", 16, asText, outline.Citation),
+		ofRecord("title", 32, asText, func(d *argument.Document) string { return d.Title }),
 		ofRecord("flags", 13, asText, func(d *argument.Document) string { return list(outline.Flags(d)) }),
 	}
 	findingColumns = []column{
 		ofNode("type", 10, asText, func(n *outline.Node) string { return string(n.Type) }),
 		ofNode("main_claim", 13, asText, isMain),
-		ofNode("quote", 50, asText, func(n *outline.Node) string { return n.Text }),
+		ofNode("quote", 45, asText, func(n *outline.Node) string { return n.Text }),
 		ofNode("score", 8, asScore, func(n *outline.Node) string { return outline.Score(n.Score) }),
+		{"reason", 16, asText, func(r row) string { return r.reason }},
 		linked("supporting_quotes", 70, argument.Support, linkQuote),
 		linked("supporting_scores", 19, argument.Support, linkScore),
 		linked("attacking_quotes", 50, argument.Attack, linkQuote),
 		linked("attacking_scores", 18, argument.Attack, linkScore),
-		{"reason", 22, asText, func(r row) string { return r.reason }},
 		ofNode("ref", 7, asText, func(n *outline.Node) string { return n.Label }),
 		ofNode("section", 15, asText, func(n *outline.Node) string { return n.Section }),
 		ofNode("start", 8, asNumber, func(n *outline.Node) string { return strconv.Itoa(n.Start) }),
@@ -153,9 +153,9 @@ var (
 		ofRecord("model", 16, asText, func(d *argument.Document) string { return d.Model }),
 	}
 	contentColumns = []column{
+		ofRecord("abstract", 120, asText, func(d *argument.Document) string { return d.Text }),
 		ofRecord("publication_types", 24, asText, func(d *argument.Document) string { return list(d.PublicationTypes) }),
-		ofRecord("keywords", 50, asText, func(d *argument.Document) string { return list(d.Keywords) }),
-		ofRecord("abstract", 130, asText, func(d *argument.Document) string { return d.Text }),
+		ofRecord("keywords", 40, asText, func(d *argument.Document) string { return list(d.Keywords) }),
 	}
 )
 

@@ -57,7 +57,7 @@ func WriteXLSX(w io.Writer, records *spool.Records, summary *outline.Summary, wa
 		return err
 	}
 	alone := func(n int, doc *argument.Document) []row { return []row{{n: n, doc: doc}} }
-	if err := b.addTable("Records", slices.Concat(leadColumns, countColumns, citationColumns, contentColumns, own, originColumns), records, alone); err != nil {
+	if err := b.addTable("Records", slices.Concat(leadColumns, countColumns, contentColumns, citationColumns, own, originColumns), records, alone); err != nil {
 		return err
 	}
 	if err := b.addAbout(summary); err != nil {
@@ -129,8 +129,10 @@ func (b *workbook) addTable(sheet string, columns []column, records *spool.Recor
 			if last++; last > excelize.TotalRows {
 				return fmt.Errorf("the table has more than a sheet's %s rows: use --format csv", outline.Number(excelize.TotalRows))
 			}
+			lines := 1
 			for i, col := range columns {
 				value := col.value(r)
+				lines = max(lines, linesNeeded(value, col.width))
 				line[i] = b.cell(col.style, value)
 				if col.style == asLink && links < maxLinks && len(value) < 255 && value != "" && value == outline.DOILink(&doc) {
 					links++
@@ -139,7 +141,7 @@ func (b *workbook) addTable(sheet string, columns []column, records *spool.Recor
 					}
 				}
 			}
-			if err := out.SetRow(cellName(1, last), line); err != nil {
+			if err := out.SetRow(cellName(1, last), line, height(lines)); err != nil {
 				return err
 			}
 		}
@@ -149,6 +151,26 @@ func (b *workbook) addTable(sheet string, columns []column, records *spool.Recor
 		return err
 	}
 	return errors.Join(b.AutoFilter(sheet, "A1:"+cellName(len(columns), last), nil), out.Flush())
+}
+
+// linesNeeded estimates how a value wraps, since not every program fits rows to
+// their text on opening. A long list in a narrow column does not stretch its row.
+func linesNeeded(value string, width float64) int {
+	const narrow, mostIfNarrow = 40, 6
+	const lettersPerDigit = 1.08 // a column's width is in digits
+	lines := 0
+	for paragraph := range strings.SplitSeq(value[:min(len(value), maxCell)], "\n") {
+		lines += len(outline.Wrap(paragraph, int(width*lettersPerDigit)))
+	}
+	if width <= narrow {
+		return min(lines, mostIfNarrow)
+	}
+	return lines
+}
+
+func height(lines int) excelize.RowOpts {
+	const pointsPerLine = 15
+	return excelize.RowOpts{Height: min(float64(lines*pointsPerLine+3), excelize.MaxRowHeight)}
 }
 
 func cellName(column, row int) string {
@@ -181,7 +203,7 @@ func (b *workbook) addAbout(summary *outline.Summary) error {
 	err = errors.Join(out.SetColWidth(1, 1, 26), out.SetColWidth(2, 2, 90),
 		out.SetRow("A1", []any{excelize.Cell{StyleID: b.header, Value: "Made by"}, excelize.Cell{StyleID: b.header, Value: "argmine"}}))
 	for i, line := range lines {
-		err = errors.Join(err, out.SetRow(cellName(1, i+2), []any{b.cell(asText, line[0]), b.cell(asNumber, line[1])}))
+		err = errors.Join(err, out.SetRow(cellName(1, i+2), []any{b.cell(asText, line[0]), b.cell(asNumber, line[1])}, height(linesNeeded(line[1], 90))))
 	}
 	return errors.Join(err, out.Flush())
 }

@@ -144,7 +144,7 @@ func WriteSVG(w io.Writer, records *spool.Records) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(&b, `<svg xmlns="http://www.w3.org/2000/svg" width="%.0f" height="%.0f" viewBox="0 0 %[1].0f %[2].0f">`+"\n", width, height)
+	fmt.Fprintf(&b, `<svg xmlns="http://www.w3.org/2000/svg" width="%.0f" height="%.0f" viewBox="0 0 %.0f %.0f">`+"\n", width, height, width, height)
 	b.WriteString("<style>" + Style + `</style><rect width="100%" height="100%" fill="#fff"/>` + "\n")
 	if _, _, err := pass(w); err != nil {
 		return err

@@ -1,7 +1,7 @@
 package graph
 
 import (
-	"bufio"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"html"
@@ -62,7 +62,7 @@ func nodeID(n int, node *outline.Node) string { return fmt.Sprintf("%d_%s", n, n
 // WriteXAIF writes all records as one xAIF document. Its text is HTML in which
 // a span marks each component, as OVA expects.
 func WriteXAIF(w io.Writer, records *spool.Records) error {
-	out := bufio.NewWriter(w)
+	var out bytes.Buffer
 	items := 0
 	item := func(v any) {
 		data, _ := json.Marshal(v) // plain structs of what was JSON before
@@ -99,14 +99,16 @@ func WriteXAIF(w io.Writer, records *spool.Records) error {
 		out.WriteString(pass.start)
 		err := records.Each(func(n int, doc argument.Document) error {
 			pass.write(n, &doc)
-			return nil
+			_, err := out.WriteTo(w)
+			return err
 		})
 		if err != nil {
 			return err
 		}
 	}
 	out.WriteString("\"}}\n")
-	return out.Flush()
+	_, err := out.WriteTo(w)
+	return err
 }
 
 func markedText(n int, doc *argument.Document) string {

@@ -2,6 +2,7 @@ package jsonexport
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -80,8 +81,8 @@ func invalid(err error) error {
 
 // own reads argmine's record, whose text is never altered.
 func own(data []byte) (doc argument.Document, err error) {
-	if err := json.Unmarshal(data, &doc); err != nil {
-		return doc, invalid(err)
+	if err := doc.UnmarshalJSON(data); err != nil {
+		return doc, invalid(cmp.Or(json.Unmarshal(data, new(any)), err))
 	}
 	if err := doc.Validate(); err != nil {
 		return doc, fmt.Errorf("%w: correct the findings, or remove them and mine the text again", err)

@@ -47,7 +47,7 @@ func words(s string, width int) []string {
 	var list []string
 	glued := false
 	for word := range strings.FieldsSeq(s) {
-		sign := strings.Contains("=<>≤≥±", word)
+		sign := strings.Trim(word, "=<>≤≥±") == ""
 		if n := len(list); n > 0 && (sign || glued) && len(list[n-1])+1+len(word) <= width/2 {
 			list[n-1] += " " + word
 		} else {

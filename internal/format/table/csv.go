@@ -61,6 +61,14 @@ func IsCSV(head string, opts record.Options) bool {
 	}
 }
 
+// StartsWithHeader reports whether a text's first line can only be a table's
+// header. Such a table's cells may hold pieces of any other format.
+func StartsWithHeader(head string) bool {
+	first, _, _ := strings.Cut(head, "\n")
+	l, ok := findLayout(first, record.Options{})
+	return ok && l.header.HasAbstract() && l.header.score >= 4 && !strings.ContainsAny(first, "{<") && IsCSV(head, record.Options{})
+}
+
 // HasHeader reports whether any row at the start of a text names a known column.
 func HasHeader(head string, opts record.Options) bool {
 	l, ok := findLayout(head, opts)

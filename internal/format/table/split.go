@@ -40,6 +40,7 @@ type quoting uint8
 const (
 	strict  quoting = iota // RFC 4180
 	literal                // a cell that breaks the rules is plain text, quotes and all
+	oneLine                // as literal, and no cell goes on to the next line
 	lazy                   // only a quote before a separator or line end closes the cell
 	damaged                // no reading gives a row as wide as the header
 )
@@ -53,6 +54,11 @@ func (s *splitter) row() (row, quoting, error) {
 	cells, lines := s.parse(strict)
 	if cells == nil {
 		cells, lines, how = s.repair()
+	} else if lines > 1 && !s.fits(cells) {
+		// A stray quote may have paired up with one in a later row.
+		if alone, _ := s.parse(oneLine); s.fits(alone) {
+			cells, lines, how = alone, 1, oneLine
+		}
 	}
 	r := row{cells, s.line + 1}
 	s.line += lines
@@ -64,17 +70,17 @@ func (s *splitter) row() (row, quoting, error) {
 	return r, how, nil
 }
 
+func (s *splitter) fits(cells []string) bool {
+	return s.width == 0 || len(cells) == s.width || len(cells) == s.width+1 && cells[s.width] == ""
+}
+
 func (s *splitter) repair() (cells []string, lines int, how quoting) {
-	fits := func(cells []string) bool {
-		return s.width == 0 || len(cells) == s.width || len(cells) == s.width+1 && cells[s.width] == ""
-	}
-	// Read as plain text, a cell that never closes looks whole even when the
-	// file was cut inside it. A missing last line is what gives that away.
+	// A cell that never closes, and ends the file, is where the file was cut.
 	cells, lines = s.parse(literal)
-	if _, more := s.peek(lines); fits(cells) && (more || !neverClosed(cells[len(cells)-1])) {
+	if _, more := s.peek(lines); s.fits(cells) && (more || !neverClosed(cells[len(cells)-1])) {
 		return cells, lines, literal
 	}
-	if cells, lines := s.parse(lazy); cells != nil && fits(cells) {
+	if cells, lines := s.parse(lazy); cells != nil && s.fits(cells) {
 		return cells, lines, lazy
 	}
 	return cells, lines, damaged
@@ -89,9 +95,9 @@ func (s *splitter) parse(how quoting) (cells []string, lines int) {
 	for {
 		cell, quoted := "", false
 		if open := strings.TrimLeft(rest, " "); strings.HasPrefix(open, `"`) {
-			if value, after, last, ok := s.quotedCell(open[1:], at, how == lazy); ok {
+			if value, after, last, ok := s.quotedCell(open[1:], at, how); ok {
 				cell, rest, at, quoted = value, after, last, true
-			} else if how != literal {
+			} else if how != literal && how != oneLine {
 				return nil, 0
 			}
 		}
@@ -114,32 +120,33 @@ const maxColumns = 16384
 
 // quotedCell reads from just after an opening quote in line at. It returns what
 // follows the closing quote, from the separator on, and that line's index.
-func (s *splitter) quotedCell(text string, at int, lazy bool) (value, rest string, last int, ok bool) {
+func (s *splitter) quotedCell(text string, at int, how quoting) (value, rest string, last int, ok bool) {
 	var b strings.Builder
 	const lineCost = 16
+	lenient := how == lazy
 	for first := at; b.Len()+lineCost*(at-first) <= record.MaxBytes; {
 		end := strings.IndexByte(text, '"')
 		if end < 0 {
 			b.WriteString(text)
 			b.WriteByte('\n')
 			at++
-			if text, ok = s.peek(at); !ok || lazy {
+			if text, ok = s.peek(at); !ok || lenient || how == oneLine {
 				break
 			}
 			continue
 		}
 		after := text[end+1:]
 		rest = strings.TrimLeft(after, " ")
-		closes := rest == "" || rest[0] == s.sep && (!lazy || !strings.HasPrefix(rest[1:], " "))
+		closes := rest == "" || rest[0] == s.sep && (!lenient || !strings.HasPrefix(rest[1:], " "))
 		switch {
 		case closes && b.Len() == 0:
 			return text[:end], rest, at, true
 		case closes:
 			b.WriteString(text[:end])
 			return b.String(), rest, at, true
-		case strings.HasPrefix(after, `"`) && (!lazy || len(after) > 1 && after[1] != s.sep):
+		case strings.HasPrefix(after, `"`) && (!lenient || len(after) > 1 && after[1] != s.sep):
 			after = after[1:]
-		case !lazy:
+		case !lenient:
 			return "", "", 0, false
 		}
 		b.WriteString(text[:end+1])

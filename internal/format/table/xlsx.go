@@ -1,12 +1,16 @@
 package table
 
 import (
+	"archive/zip"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 
 	"github.com/xuri/excelize/v2"
+	"golang.org/x/net/html/charset"
 
 	"github.com/argmine/argmine/internal/format/record"
 )
@@ -22,7 +26,51 @@ type sheet struct {
 
 // ReadXLSX reads every sheet that has a column of abstracts or, if none has,
 // the sheet with the best header. A record's line is its row.
-func ReadXLSX(in *record.Input, r io.Reader) error {
+func ReadXLSX(in *record.Input, r io.ReaderAt, size int64) error {
+	damage := checkSheets(r, size)
+	if errors.Is(damage, record.ErrTooDeep) {
+		return damage
+	}
+	err := readBook(in, io.NewSectionReader(r, 0, size))
+	if damage == nil || errors.Is(err, record.ErrStop) {
+		return err
+	}
+	return fmt.Errorf("the workbook is damaged (%w), so rows may be missing: save it again, or as CSV", damage)
+}
+
+// checkSheets finds broken XML, at which excelize stops as if the sheet ended there.
+func checkSheets(r io.ReaderAt, size int64) error {
+	archive, err := zip.NewReader(r, size)
+	if err != nil {
+		return err
+	}
+	sheets, _ := fs.Glob(archive, "xl/worksheets/*.xml") // the pattern is valid
+	for _, name := range sheets {
+		part, err := archive.Open(name)
+		if err != nil {
+			return err
+		}
+		tokens := xml.NewDecoder(part)
+		tokens.CharsetReader = charset.NewReaderLabel
+		for depth := 0; err == nil; {
+			var token xml.Token
+			switch token, err = tokens.Token(); token.(type) {
+			case xml.StartElement:
+				if depth++; depth > record.MaxDepth {
+					err = record.ErrTooDeep
+				}
+			case xml.EndElement:
+				depth--
+			}
+		}
+		if part.Close(); !errors.Is(err, io.EOF) {
+			return err
+		}
+	}
+	return nil
+}
+
+func readBook(in *record.Input, r io.Reader) error {
 	book, err := excelize.OpenReader(r, excelize.Options{UnzipSizeLimit: maxWorkbook})
 	if err != nil {
 		return fmt.Errorf("the workbook cannot be opened (%w): save it again, or as CSV", err)
