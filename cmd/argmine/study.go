@@ -157,12 +157,17 @@ func (f *reportFlags) write(cmd *cobra.Command, report interface{ Page() *page.P
 	})
 }
 
-// spareInputs refuses an output that is one of the inputs.
+// spareInputs refuses an output that is one of the inputs, or a project's own file.
 func spareInputs(output string, inputs []string) error {
 	out, err := os.Stat(output)
-	for _, path := range inputs {
-		if in, inErr := os.Stat(path); err == nil && inErr == nil && os.SameFile(in, out) {
-			return usageErrorf("%s is among the input, which must not be overwritten: write somewhere else", output)
+	if err != nil {
+		return nil //nolint:nilerr // what is not there cannot be overwritten
+	}
+	for _, input := range inputs {
+		for _, path := range append(annotation.ProjectFiles(input), input) {
+			if in, err := os.Stat(path); err == nil && os.SameFile(in, out) {
+				return usageErrorf("%s is among the input, which must not be overwritten: write somewhere else", output)
+			}
 		}
 	}
 	return nil

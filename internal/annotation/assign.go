@@ -1,9 +1,9 @@
 package annotation
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -60,40 +60,26 @@ type Plan struct {
 	batches [][][]int // (annotator, batch, abstract)
 }
 
-// Assign gives each abstract to the annotators who have least to do, and among
-// those to the ones who have shared least. So loads differ by at most one,
-// overall and within each group, and all pairs meet about equally often. Every
-// annotator gets the abstracts in the same random order, so that agreement can
-// be measured as soon as the first batches are done.
+// Assign deals the abstracts round the annotators group by group, so that loads
+// differ by at most one, overall and within each group. It then mixes the teams
+// until all pairs meet about equally often. Every annotator gets the abstracts
+// in the same random order, so that agreement can be measured as soon as the
+// first batches are done.
 func (d *Design) Assign(docs []argument.Document, groupBy string, groups []string) *Plan {
 	rng, n := rand.New(rand.NewPCG(d.Seed, 0)), len(d.Annotators)
-	order := rng.Perm(len(docs))
-	byGroup := slices.SortedStableFunc(slices.Values(order), func(a, b int) int { return strings.Compare(groups[a], groups[b]) })
-
-	teams := make([][]int, len(docs))
-	load, groupLoad, met := make([]int, n), make([]int, n), make([]int, n*n)
-	for at, i := range byGroup {
-		if at > 0 && groups[i] != groups[byGroup[at-1]] {
-			clear(groupLoad)
-		}
-		free, familiar := rng.Perm(n), make([]int, n) // familiar counts meetings with the team so far
-		for range d.Overlap {
-			g := slices.MinFunc(free, func(a, b int) int {
-				return cmp.Or(groupLoad[a]-groupLoad[b], load[a]-load[b], familiar[a]-familiar[b])
-			})
-			free = slices.DeleteFunc(free, func(other int) bool { return other == g })
-			for _, other := range teams[i] {
-				met[g*n+other]++
-				met[other*n+g]++
+	order, peers := rng.Perm(len(docs)), map[string][]int{}
+	for _, i := range order {
+		peers[groups[i]] = append(peers[groups[i]], i)
+	}
+	teams, next := make([][]int, len(docs)), 0
+	for _, group := range slices.Sorted(maps.Keys(peers)) {
+		for _, i := range peers[group] {
+			for range d.Overlap {
+				teams[i], next = append(teams[i], next), (next+1)%n
 			}
-			for other := range familiar {
-				familiar[other] += met[g*n+other]
-			}
-			teams[i] = append(teams[i], g)
-			load[g]++
-			groupLoad[g]++
 		}
 	}
+	mix(teams, n, rng, func(i int) []int { return peers[groups[i]] })
 
 	work := make([][]int, n)
 	for _, i := range order {
@@ -109,4 +95,42 @@ func (d *Design) Assign(docs []argument.Document, groupBy string, groups []strin
 		}
 	}
 	return p
+}
+
+// mix swaps annotators between abstracts of one group, which changes no load,
+// whenever that does not raise the sum of the squares of how often each pair meets.
+func mix(teams [][]int, annotators int, rng *rand.Rand, peers func(abstract int) []int) {
+	const triesPerAbstract = 200
+	met, squares := make([]int, annotators*annotators), 0
+	count := func(team []int, change int) {
+		for i, a := range team {
+			for _, b := range team[:i] {
+				n := &met[min(a, b)*annotators+max(a, b)]
+				squares += change * (2**n + change)
+				*n += change
+			}
+		}
+	}
+	swap := func(first, second []int, a, b int) {
+		count(first, -1)
+		count(second, -1)
+		first[a], second[b] = second[b], first[a]
+		count(first, 1)
+		count(second, 1)
+	}
+	for _, team := range teams {
+		count(team, 1)
+	}
+	for try := range triesPerAbstract * len(teams) {
+		i := try % len(teams)
+		first, second := teams[i], teams[peers(i)[rng.IntN(len(peers(i)))]]
+		a, b := rng.IntN(len(first)), rng.IntN(len(second))
+		if slices.Contains(second, first[a]) || slices.Contains(first, second[b]) {
+			continue
+		}
+		before := squares
+		if swap(first, second, a, b); squares > before {
+			swap(first, second, a, b)
+		}
+	}
 }

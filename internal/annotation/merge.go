@@ -67,7 +67,7 @@ func (t *text) withRoles(labels map[string]string) argument.Document {
 	doc.Sentences = []argument.Sentence{}
 	for i, s := range t.sentences() {
 		role := cmp.Or(labels[ratings.Key(t.name, sentencePart(i))], none)
-		doc.Sentences = append(doc.Sentences, argument.Sentence{Start: s.start, End: s.end, Role: argument.Role(role)})
+		doc.Sentences = append(doc.Sentences, argument.Sentence{Start: s.from, End: s.to, Role: argument.Role(role)})
 	}
 	return doc
 }

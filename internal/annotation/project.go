@@ -52,6 +52,11 @@ type project struct {
 // isProject reports whether dir was made by [Plan.Write].
 func isProject(dir string) bool { return exists(filepath.Join(dir, manifestFile)) }
 
+// ProjectFiles returns the files that dir has if it is a project.
+func ProjectFiles(dir string) []string {
+	return []string{filepath.Join(dir, manifestFile), filepath.Join(dir, recordsFile), filepath.Join(dir, assignmentFile)}
+}
+
 // findProject reads the project that path is, or is an annotator's folder of. It returns nil if there is none.
 func findProject(path string) (*project, error) {
 	p := &project{dir: path}

@@ -139,14 +139,14 @@ type text struct {
 // sentence is one of a text's sentences. Its words are none for a heading or a notice.
 type sentence struct {
 	stretch
-	start, end int // code points
+	from, to int // code points
 }
 
 // sentences returns those that the text came with, or else splits it.
 func (t *text) sentences() []sentence {
 	var all []sentence
 	for _, s := range segment.Split(&t.doc).Sentences {
-		one := sentence{start: t.index.Point(s.Start), end: t.index.Point(s.End)}
+		one := sentence{from: t.index.Point(s.Start), to: t.index.Point(s.End)}
 		if t.doc.Sentences != nil && s.Body.Empty() {
 			s.Body = s.Span
 		}

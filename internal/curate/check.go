@@ -82,6 +82,9 @@ func Check(paths []string) (*Checkup, error) {
 		if slices.Equal(strings.Fields(a.Doc.Text), strings.Fields(b.Doc.Text)) {
 			likeness = "the same text"
 		}
+		if short, long := min(len(a.Doc.Text), len(b.Doc.Text)), max(len(a.Doc.Text), len(b.Doc.Text)); 2*short < long {
+			f.Kind, likeness = remark, "a much shorter or longer form of the same text"
+		}
 		if splits[pair[0]] != splits[pair[1]] {
 			f.Kind, other = leak, other+" in "+splits[pair[1]]
 		}

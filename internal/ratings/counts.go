@@ -14,21 +14,24 @@ import (
 // countColumns returns the columns that would be the labels in a table of counts.
 func (s *sheet) countColumns() []int {
 	columns := s.ofKind(unknown, personColumn, labelColumn)
-	if len(columns) > 0 && columns[0] == 0 {
-		if _, bad := count(s.rows[0].Cells[0]); bad != nil || s.numbersRows(0) {
-			return columns[1:]
-		}
+	if len(columns) > 0 && columns[0] == 0 && (!isCount(s.rows[0].Cells[0]) || s.numbersRows(0)) {
+		return columns[1:]
 	}
 	return columns
 }
 
 // count reads a number of annotators or items. An empty cell is 0.
 func count(cell string) (int, error) {
-	n, err := strconv.Atoi(cmp.Or(wholeNumber(cell), "0"))
+	n, err := strconv.Atoi(cmp.Or(canonical(cell), "0"))
 	if err != nil || n < 0 {
 		return 0, fmt.Errorf("%.40q is not a count: write a whole number", cell)
 	}
 	return n, nil
+}
+
+func isCount(cell string) bool {
+	_, err := count(cell)
+	return err == nil
 }
 
 func (s *sheet) counts(rows, columns []int) ([][]int, error) {

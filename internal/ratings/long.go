@@ -46,7 +46,7 @@ func (r *reader) readLong(s *sheet) error {
 		if who != nil {
 			rating.Annotator = r.people.get(row.Cells[who[0]])
 		}
-		blank := slices.IndexFunc(items, func(c int) bool { return row.Cells[c] == "" })
+		blank := slices.IndexFunc(items, func(c int) bool { return row.Cells[c] == "" || slices.Contains(r.Missing, row.Cells[c]) })
 		switch {
 		case rating.Label == "" && (rating.Annotator == "" || blank >= 0):
 		case rating.Annotator == "":
@@ -85,7 +85,7 @@ func (r *reader) link(target, relation string) string {
 	if relation = fold(relation); r.labels.isMissing(relation) || relation == "none" {
 		return "none"
 	}
-	return strings.TrimSpace(relation + " → " + wholeNumber(target))
+	return strings.TrimSpace(relation + " → " + canonical(target))
 }
 
 func (r *reader) labelColumns(s *sheet, who []int) ([]int, error) {

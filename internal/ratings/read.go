@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/argmine/argmine/agreement"
 	"github.com/argmine/argmine/internal/format/table"
 )
 
@@ -191,7 +192,7 @@ func (r *reader) detect(s *sheet) (string, error) {
 		return Wide, nil
 	case s.ofKind(annotatorColumn) != nil || r.Label != nil:
 		return Long, nil
-	case s.crossRows() != nil:
+	case s.crossRows() != nil && isCount(s.rows[0].Cells[1]):
 		return Cross, nil
 	}
 	if sure, likely := s.holdsCounts(); sure {
@@ -210,7 +211,7 @@ func (r *reader) finish() error {
 		r.warnf("%s taken as no rating; --missing sets the list", quoteList(r.labels.absent))
 	}
 	if merged := slices.Concat(r.labels.merged, r.people.merged); merged != nil {
-		r.warnf("%s taken as the same as an earlier spelling that differs only in case or spacing", quoteList(merged))
+		r.warnf("%s taken as the same as an earlier spelling that differs only in case, spacing or form", quoteList(merged))
 	}
 	if r.study.Layers != nil {
 		return nil
@@ -221,11 +222,28 @@ func (r *reader) finish() error {
 		return fmt.Errorf("%d different labels from %d annotators are too many to be categories: name the columns with --label and --annotator", labels, len(r.people.folded))
 	}
 	layer, err := r.layer(Labels, &r.main)
+	if err == nil {
+		r.warnOfStrays(layer.Table)
+	}
 	if r.study.Layers = []*Layer{layer}; err == nil && r.relations.ratings != nil {
 		layer, err = r.layer(Relations, &r.relations)
 		r.study.Layers = append(r.study.Layers, layer)
 	}
 	return err
+}
+
+// warnOfStrays names the labels that occur once, if they are the exception.
+func (r *reader) warnOfStrays(t *agreement.Table) {
+	var strays []string
+	labels := t.Labels()
+	for label, n := range labels {
+		if n == 1 {
+			strays = append(strays, label)
+		}
+	}
+	if slices.Sort(strays); strays != nil && t.Size().Ratings >= 4*len(labels) {
+		r.warnf("%s given only once: if that is a slip, correct it, or list it with --missing", quoteList(strays))
+	}
 }
 
 func (r *reader) warnf(format string, args ...any) {

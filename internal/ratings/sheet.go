@@ -70,7 +70,7 @@ func (r *reader) newSheet(place, owner string, rows []table.Row) (*sheet, error)
 }
 
 // findHeader returns the first candidate that is as full as most rows, unless a
-// later one names more known columns.
+// later one names more kinds of column.
 func findHeader(candidates, sample []table.Row) int {
 	sizes := make([]int, len(sample))
 	for i, row := range sample {
@@ -79,17 +79,17 @@ func findHeader(candidates, sample []table.Row) int {
 	slices.Sort(sizes)
 	best, bestKnown := -1, 0
 	for i, row := range candidates {
-		size, known := filled(row.Cells), 0
+		size, known := filled(row.Cells), map[kind]bool{}
 		if row.Cells[0] == "" { // the corner, or R's column of row names
 			size++
 		}
 		for _, cell := range row.Cells {
 			if k := kindOf(cell); k != unknown && k != personColumn && k != asideColumn {
-				known++
+				known[k] = true
 			}
 		}
-		if size >= sizes[len(sizes)/2] && (best < 0 || known > max(bestKnown, 1)) {
-			best, bestKnown = i, known
+		if size >= sizes[len(sizes)/2] && (best < 0 || len(known) > max(bestKnown, 1)) {
+			best, bestKnown = i, len(known)
 		}
 	}
 	return max(best, 0)
@@ -183,11 +183,11 @@ func pick(cells []string, columns []int) []string {
 // key returns the item that a row's cells name. A spreadsheet may have turned 7 into 7.0.
 func key(cells []string, columns []int) string {
 	if len(columns) == 1 {
-		return wholeNumber(cells[columns[0]])
+		return canonical(cells[columns[0]])
 	}
 	parts := pick(cells, columns)
 	for i, part := range parts {
-		parts[i] = wholeNumber(part)
+		parts[i] = canonical(part)
 	}
 	return Key(parts...)
 }
@@ -216,7 +216,7 @@ func (s *sheet) describe() func(cells []string) Item {
 			item.Text = cells[texts[len(texts)-1]]
 		}
 		if len(groups) > 0 {
-			item.Group = wholeNumber(cells[groups[0]])
+			item.Group = canonical(cells[groups[0]])
 		}
 		return item
 	}

@@ -2,6 +2,7 @@ package ratings
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -9,7 +10,7 @@ import (
 
 // DefaultMissing is what stands for no rating in R, pandas, SPSS, SAS and
 // spreadsheets, beside an empty cell. "none" is a label.
-var DefaultMissing = []string{"NA", "N/A", "#N/A", "<NA>", "NaN", "NULL", "#NULL!", ".", "-", "–", "—"}
+var DefaultMissing = []string{"NA", "N/A", "#N/A", "<NA>", "NaN", "NULL", "#NULL!", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", ".", "-", "–", "—"}
 
 // vocabulary gives every spelling of a label or a name its first spelling.
 type vocabulary struct {
@@ -38,9 +39,9 @@ func (v *vocabulary) get(cell string) string {
 	case v.isMissing(folded):
 		v.absent = append(v.absent, cell)
 	case !known:
-		name = wholeNumber(cell)
+		name = canonical(cell)
 		v.folded[folded] = name
-	case name != wholeNumber(cell):
+	case name != canonical(cell):
 		v.merged = append(v.merged, cell)
 	}
 	v.spelled[cell] = name
@@ -51,13 +52,24 @@ func (v *vocabulary) isMissing(folded string) bool {
 	return folded == "" || slices.Contains(v.missing, folded)
 }
 
-// fold removes differences of case, spacing and Unicode composition.
+// fold removes differences of case, spacing and Unicode form, a final full
+// stop, and the spelling of a number.
 func fold(s string) string {
-	return wholeNumber(strings.Join(strings.Fields(strings.ToLower(norm.NFC.String(s))), " "))
+	s = canonical(strings.Join(strings.Fields(strings.ToLower(s)), " "))
+	if strings.Contains(s, "e+") || strings.Contains(s, "e-") {
+		if n, err := strconv.ParseFloat(s, 64); err == nil {
+			return strconv.FormatFloat(n, 'f', -1, 64)
+		}
+	}
+	if len(s) > 1 {
+		s = strings.TrimSuffix(s, ".")
+	}
+	return s
 }
 
-// wholeNumber turns "2.0" and "2,00" into "2", and leaves all else, even "2,000".
-func wholeNumber(s string) string {
+// canonical turns "2.0", "2,00" and a full-width "２" into "2". It leaves "2,000" and "2.10".
+func canonical(s string) string {
+	s = norm.NFKC.String(s)
 	if !strings.HasSuffix(s, "0") {
 		return s
 	}
