@@ -63,13 +63,13 @@ func (t *Table) eachPair(visit func(a, b int32, p Pair) bool) {
 	if t.origin == fromCounts {
 		return
 	}
-	// work lists each annotator's ratings, as the item and the label.
-	work, item := make([]struct{ item, label int32 }, len(t.cells)), 0
+	// work lists each annotator's ratings, as the cells from that one to the end of its item.
+	work, item := make([]struct{ from, end int }, len(t.cells)), 0
 	starts := bucket(len(t.annotators), len(t.cells), func(i int) int32 { return t.cells[i].annotator }, func(to, from int) {
 		if from == t.starts[item+1] {
 			item++
 		}
-		work[to].item, work[to].label = int32(item), t.cells[from].label
+		work[to].from, work[to].end = from, t.starts[item+1]
 	})
 
 	q := len(t.labels)
@@ -78,18 +78,18 @@ func (t *Table) eachPair(visit func(a, b int32, p Pair) bool) {
 	var partners []int32
 	for a := range int32(len(t.annotators)) {
 		partners = partners[:0]
-		for _, own := range work[starts[a]:starts[a+1]] {
-			for _, c := range t.row(int(own.item)) {
-				if c.annotator <= a {
-					continue
-				}
+		for _, rest := range work[starts[a]:starts[a+1]] {
+			own := t.cells[rest.from]
+			for _, c := range t.cells[rest.from+1 : rest.end] {
 				tally := tallies[int(c.annotator)*width:]
 				if tally[0]++; tally[0] == 1 {
 					partners = append(partners, c.annotator)
 				}
+				var agreed int32 // added either way, because a branch here cannot be predicted
 				if c.label == own.label {
-					tally[1]++
+					agreed = 1
 				}
+				tally[1] += agreed
 				tally[2+own.label]++
 				tally[2+q+int(c.label)]++
 			}

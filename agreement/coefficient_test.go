@@ -82,9 +82,10 @@ func TestCohenByHand(t *testing.T) {
 	}
 	near(t, "kappa", got.Value, 0.4, 1e-12)
 	// Fleiss, Cohen and Everitt: (A + B - C) / (n (1 - pe)²).
-	a := 0.4*math.Pow(1-1.1*0.6, 2) + 0.3*math.Pow(1-0.9*0.6, 2)
-	b := 0.36 * (0.1*math.Pow(0.6+0.5, 2) + 0.2*math.Pow(0.4+0.5, 2))
-	c := math.Pow(0.4-0.5*0.6, 2)
+	square := func(x float64) float64 { return x * x }
+	a := 0.4*square(1-1.1*0.6) + 0.3*square(1-0.9*0.6)
+	b := 0.36 * (0.1*square(0.6+0.5) + 0.2*square(0.4+0.5))
+	c := square(0.4 - 0.5*0.6)
 	near(t, "SE", got.SE, math.Sqrt((a+b-c)/2.5), 1e-12)
 }
 

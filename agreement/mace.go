@@ -22,9 +22,10 @@ const (
 	competencePrior = 0.5
 	guessPrior      = 10
 	restarts        = 10
-	trialRounds     = 10   // for each restart, before the best is chosen
-	maxRounds       = 300  // for that one
-	settled         = 1e-5 // the greatest change in a competence that ends the fit
+	trialRounds     = 10     // for each restart, before the best is chosen
+	trialRatings    = 50_000 // about the most that a restart looks at
+	maxRounds       = 300    // for the best, on all ratings
+	settled         = 1e-5   // the greatest change in a competence that ends the fit
 )
 
 // MACE infers the true labels and each annotator's competence together (Hovy
@@ -46,11 +47,11 @@ func (t *Table) MACE(seed uint64) (Consensus, error) {
 	var best *mace
 	for range restarts {
 		m := newMACE(t, rng)
-		if m.fit(trialRounds); best == nil || m.likelihood > best.likelihood {
+		if m.fit(trialRounds, 1+len(t.cells)/trialRatings); best == nil || m.likelihood > best.likelihood {
 			best = m
 		}
 	}
-	best.fit(maxRounds)
+	best.fit(maxRounds, 1)
 
 	c := Consensus{Decisions: make([]Decision, len(t.items)), Competence: make(map[string]float64, len(t.annotators))}
 	for i := range c.Decisions {
@@ -102,9 +103,10 @@ func newMACE(t *Table, rng *rand.Rand) *mace {
 	return m
 }
 
-func (m *mace) fit(rounds int) {
+// fit runs rounds of EM on every step-th item.
+func (m *mace) fit(rounds, step int) {
 	for range rounds {
-		if m.expect(); m.maximise() < settled {
+		if m.expect(step); m.maximise() < settled {
 			return
 		}
 	}
@@ -131,11 +133,11 @@ func (m *mace) infer(row []cell) float64 {
 	return guesses + peak + math.Log(sum)
 }
 
-func (m *mace) expect() {
+func (m *mace) expect(step int) {
 	m.likelihood = 0
 	clear(m.known)
 	clear(m.guessed)
-	for i := range m.items {
+	for i := 0; i < len(m.items); i += step {
 		row := m.row(i)
 		m.likelihood += m.infer(row)
 		for _, c := range row {

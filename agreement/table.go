@@ -38,7 +38,7 @@ type Table struct {
 	items, annotators, labels []string // in order of first appearance
 
 	cells  []cell
-	starts []int // item i has cells[starts[i]:starts[i+1]], at least one
+	starts []int // item i has cells[starts[i]:starts[i+1]], at least one, in order of annotator
 	shared int   // items with two or more ratings
 }
 
@@ -56,15 +56,15 @@ func New(ratings []Rating) (*Table, error) {
 	t := &Table{items: items.list, annotators: annotators.list, labels: labels.list, cells: make([]cell, len(cells))}
 	t.starts = bucket(len(t.items), len(cells), func(i int) int32 { return owners[i] }, func(to, from int) { t.cells[to] = cells[from] })
 
-	last := slices.Repeat([]int{-1}, len(t.annotators)) // the last item that each annotator rated
 	for i := range t.items {
-		for _, c := range t.row(i) {
-			if last[c.annotator] == i {
+		row := t.row(i)
+		slices.SortFunc(row, func(a, b cell) int { return int(a.annotator - b.annotator) })
+		for j, c := range row[1:] {
+			if c.annotator == row[j].annotator {
 				return nil, fmt.Errorf("annotator %q rates item %q twice", t.annotators[c.annotator], t.items[i])
 			}
-			last[c.annotator] = i
 		}
-		if len(t.row(i)) > 1 {
+		if len(row) > 1 {
 			t.shared++
 		}
 	}

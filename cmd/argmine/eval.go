@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -110,7 +109,7 @@ func (c *evalCommand) run(cmd *cobra.Command, gold []string) error {
 		return err
 	}
 	if c.textsFile != "" {
-		return writeWhole(cmd, c.textsFile, func(w io.Writer) error { return writeRecords(w, evaluate.Texts(sets)) })
+		return writeOutput(cmd, c.textsFile, func(w io.Writer) error { return writeRecords(w, evaluate.Texts(sets)) })
 	}
 
 	fromFile := func(path string) (evaluate.System, error) { return evaluate.FromFile(path, warn) }
@@ -138,7 +137,7 @@ func (c *evalCommand) run(cmd *cobra.Command, gold []string) error {
 	if err != nil {
 		return err
 	}
-	err = writeWhole(cmd, c.output, func(w io.Writer) error { return evaluate.Formats[c.format](report, w) })
+	err = writeOutput(cmd, c.output, func(w io.Writer) error { return evaluate.Formats[c.format](report, w) })
 	for _, message := range report.Warnings { // last, so that they stay on the screen
 		warn(message)
 	}
@@ -176,16 +175,4 @@ func writeRecords(w io.Writer, docs []argument.Document) error {
 		}
 	}
 	return nil
-}
-
-// writeWhole writes to the file at path, or to standard output for "" and "-".
-func writeWhole(cmd *cobra.Command, path string, write func(io.Writer) error) error {
-	if path == "" || path == "-" {
-		return write(cmd.OutOrStdout())
-	}
-	var content bytes.Buffer
-	if err := write(&content); err != nil {
-		return err
-	}
-	return os.WriteFile(path, content.Bytes(), 0o666)
 }

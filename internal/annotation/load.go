@@ -100,7 +100,7 @@ func subfolders(dir string, warn func(string)) []string {
 		if info, err := os.Stat(path); err != nil || !info.IsDir() || strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX" {
 			continue
 		}
-		if hasAnnotations(path) {
+		if corpus.HasBrat(path) {
 			folders = append(folders, path)
 		} else {
 			warn(path + ": left out, because it holds no .ann files")
@@ -110,16 +110,6 @@ func subfolders(dir string, warn func(string)) []string {
 		return []string{dir}
 	}
 	return folders
-}
-
-func hasAnnotations(dir string) (found bool) {
-	_ = filepath.WalkDir(dir+string(filepath.Separator), func(path string, _ os.DirEntry, _ error) error {
-		if found = filepath.Ext(path) == ".ann"; found {
-			return filepath.SkipAll
-		}
-		return nil
-	})
-	return found
 }
 
 func (l *loader) warn(message string) { l.study.Warnings = append(l.study.Warnings, message) }

@@ -20,7 +20,8 @@ const sample = "We met. Then café use fell. Sleep rose too. Tea is good."
 func ann(text string, labels ...string) (lines string) {
 	for i, label := range labels {
 		if kind, quote, ok := strings.Cut(label, "="); ok {
-			start := utf8.RuneCountInString(text[:strings.Index(text, quote)])
+			before, _, _ := strings.Cut(text, quote)
+			start := utf8.RuneCountInString(before)
 			lines += fmt.Sprintf("T%d\t%s %d %d\t%s\n", i+1, kind, start, start+utf8.RuneCountInString(quote), quote)
 		} else {
 			f := strings.Fields(label)

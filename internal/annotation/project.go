@@ -49,8 +49,8 @@ type project struct {
 	records []argument.Document
 }
 
-// isProject reports whether dir was made by [Plan.Write].
-func isProject(dir string) bool { return exists(filepath.Join(dir, manifestFile)) }
+// IsProject reports whether dir was made by [Plan.Write].
+func IsProject(dir string) bool { return exists(filepath.Join(dir, manifestFile)) }
 
 // ProjectFiles returns the files that dir has if it is a project.
 func ProjectFiles(dir string) []string {
@@ -60,13 +60,13 @@ func ProjectFiles(dir string) []string {
 // findProject reads the project that path is, or is an annotator's folder of. It returns nil if there is none.
 func findProject(path string) (*project, error) {
 	p := &project{dir: path}
-	if !isProject(p.dir) {
+	if !IsProject(p.dir) {
 		p.dir = filepath.Join(path, "..")
 	}
 	file := filepath.Join(p.dir, manifestFile)
 	data, err := os.ReadFile(file)
 	if err != nil {
-		return nil, nil //nolint:nilerr // folders need not be part of a project
+		return nil, nil // folders need not be part of a project
 	}
 	if err := json.Unmarshal(data, &p.manifest); err != nil {
 		return nil, fmt.Errorf("%s: %w; restore it, or remove it to read the folders alone", file, err)

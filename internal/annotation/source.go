@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/argmine/argmine/internal/corpus"
 	"github.com/argmine/argmine/internal/format/brat"
 )
 
@@ -42,7 +43,7 @@ func identify(path string) (Source, []string) {
 	switch {
 	case err != nil:
 	case info.IsDir():
-		if tables := tablesIn(path); tables != nil && !isProject(path) && !hasAnnotations(path) {
+		if tables := tablesIn(path); tables != nil && !IsProject(path) && !corpus.HasBrat(path) {
 			return Tables, tables
 		}
 		return Texts, []string{path}

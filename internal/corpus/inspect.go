@@ -89,3 +89,14 @@ func inspectJSON(path string, warn func(string)) (entries []Entry, err error) {
 	}
 	return entries, nil
 }
+
+// HasBrat reports whether there is an .ann file anywhere under dir.
+func HasBrat(dir string) (found bool) {
+	_ = filepath.WalkDir(dir+string(filepath.Separator), func(path string, _ os.DirEntry, _ error) error {
+		if found = filepath.Ext(path) == ".ann"; found {
+			return filepath.SkipAll
+		}
+		return nil
+	})
+	return found
+}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/argmine/argmine/argument"
+	"github.com/argmine/argmine/internal/annotation"
 	"github.com/argmine/argmine/internal/corpus"
 	"github.com/argmine/argmine/internal/format/brat"
 	"github.com/argmine/argmine/internal/page"
@@ -64,9 +65,11 @@ func Check(paths []string) (*Checkup, error) {
 		if err != nil {
 			return nil, err
 		}
+		c.Texts += len(found)
+		shared := annotation.IsProject(path) // its annotators have the same texts on purpose
 		for _, e := range found {
 			c.checkLabels(&e)
-			if split := path; e.Doc.Text != "" {
+			if split := path; e.Doc.Text != "" && !shared {
 				if info, err := os.Stat(path); err == nil && info.IsDir() {
 					split = filepath.Dir(e.File)
 				}
@@ -74,7 +77,6 @@ func Check(paths []string) (*Checkup, error) {
 			}
 		}
 	}
-	c.Texts = len(docs)
 	for _, pair := range duplicates(docs) {
 		a, b := &entries[pair[0]], &entries[pair[1]]
 		f := Finding{Kind: duplicate, File: a.File, ID: a.Doc.ID, OtherFile: b.File, OtherID: b.Doc.ID}
@@ -94,20 +96,17 @@ func Check(paths []string) (*Checkup, error) {
 	return c, nil
 }
 
-// expand replaces a folder that holds JSON files, such as a fold, by those files.
+// expand replaces a folder that holds JSON files and no brat, such as a fold, by those files.
 func expand(paths []string) (expanded []string) {
 	for _, path := range paths {
 		entries, _ := os.ReadDir(path) // a path that is no folder stands for itself
 		var files []string
 		for _, entry := range entries {
-			if ext := filepath.Ext(entry.Name()); ext == ".ann" {
-				files = nil
-				break
-			} else if (ext == ".json" || ext == ".jsonl") && entry.Name()[0] != '.' {
+			if ext := filepath.Ext(entry.Name()); (ext == ".json" || ext == ".jsonl") && entry.Name()[0] != '.' {
 				files = append(files, filepath.Join(path, entry.Name()))
 			}
 		}
-		if files == nil {
+		if files == nil || corpus.HasBrat(path) {
 			files = []string{path}
 		}
 		expanded = append(expanded, files...)

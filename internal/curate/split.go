@@ -61,13 +61,14 @@ func (c *Corpus) Split(how Splitting) (*Splits, error) {
 		slices.SortStableFunc(families, func(a, b family) int { return ratings.CompareNames(a.group, b.group) })
 	}
 	shuffle()
-	if how.Folds == 0 {
+	switch {
+	case how.Folds == 0:
 		if s.names = foldByGroup(families); len(s.names) < 2 {
 			return nil, errors.New("leaving one group out needs at least two groups: name their field with --group")
 		}
-	} else if how.Folds > len(families) {
+	case how.Folds > len(families):
 		return nil, fmt.Errorf("%d folds need more than %s: lower --folds", how.Folds, page.Count(len(families), "different text"))
-	} else {
+	default:
 		s.names = foldEvenly(families, how.Folds)
 	}
 

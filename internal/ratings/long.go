@@ -119,17 +119,25 @@ func (r *reader) keyColumns(s *sheet, who, labels []int) []int {
 	// A column that differs on every row numbers the ratings, unless all do.
 	if who != nil && len(items) > 1 {
 		if shared := slices.DeleteFunc(slices.Clone(items), func(c int) bool { return s.repeats([]int{c}, 1) == 0 }); len(shared) > 0 &&
-			s.repeats(slices.Concat(shared, who), 1) == 0 {
+			len(shared) < len(items) && s.repeats(slices.Concat(shared, who), 1) == 0 {
 			items = shared
 		}
 	}
 	// Numbers may start again in each group, and a sentence may have no number but its text.
-	for _, c := range s.ofKind(groupColumn, textColumn) {
-		wider := append(slices.Clone(items), c)
-		if len(items) == 0 && s.kinds[c] == textColumn {
-			items = wider
-		} else if n := s.repeats(slices.Concat(items, who), -1); len(items) > 0 && n > 0 && 2*s.repeats(slices.Concat(wider, who), -1) < n {
-			items = wider
+	extras := s.ofKind(groupColumn, textColumn)
+	if len(items) == 0 {
+		items = s.ofKind(textColumn)
+	}
+	if len(items) == 0 || extras == nil {
+		return items
+	}
+	clashes := s.repeats(slices.Concat(items, who), -1)
+	for _, c := range extras {
+		if clashes == 0 {
+			break
+		}
+		if n := s.repeats(slices.Concat(items, who, []int{c}), -1); 2*n < clashes {
+			items, clashes = append(items, c), n
 		}
 	}
 	return items
