@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"runtime"
 
 	"github.com/spf13/cobra"
@@ -42,7 +41,6 @@ func newMineCommand() *cobra.Command {
 					return err
 				}
 				job.Mine, job.Model, job.Threads = miner.Mine, miner.Model(), threads
-				job.Options += fmt.Sprint(" min-score=", minScore)
 				return nil
 			})
 		},

@@ -101,8 +101,7 @@ func (f *recordFlags) run(cmd *cobra.Command, paths []string, prepare func(*batc
 	log := cmd.ErrOrStderr()
 	job := &batch.Job{
 		Dedupe: f.dedupe, Resume: f.resume, Stdout: cmd.OutOrStdout(),
-		Options: fmt.Sprintf("from=%s abstract-column=%s title-column=%s full-text=%t dedupe=%t",
-			f.read.From, f.read.AbstractColumn, f.read.TitleColumn, f.read.FullText, f.dedupe),
+		Options: changedFlags(cmd, "from", "abstract-column", "title-column", "full-text", "dedupe", "min-score"),
 		Log: func(message string) {
 			mu.Lock()
 			defer mu.Unlock()
@@ -145,6 +144,17 @@ func (f *recordFlags) run(cmd *cobra.Command, paths []string, prepare func(*batc
 		return errReported
 	}
 	return err
+}
+
+// changedFlags spells out those of the named flags that the command has, and that are not at their default.
+func changedFlags(cmd *cobra.Command, names ...string) string {
+	var changed []string
+	for _, name := range names {
+		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Value.String() != flag.DefValue {
+			changed = append(changed, "--"+name+"="+flag.Value.String())
+		}
+	}
+	return strings.Join(changed, " ")
 }
 
 func printSummary(cmd *cobra.Command, summary *outline.Summary, belowResults bool) {
