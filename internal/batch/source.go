@@ -45,7 +45,7 @@ func (j *Job) differs(doc, done argument.Document) string {
 		return fmt.Sprintf("the model has changed from %s to %s", cmp.Or(done.Model, "none"), cmp.Or(want, "none"))
 	}
 	input := func(d argument.Document) []byte {
-		d.Sections, d.Sentences, d.Components, d.Relations, d.Flags, d.Model = nil, nil, nil, nil, nil, ""
+		d.Sections, d.Sentences, d.Components, d.Relations, d.SDG, d.Flags, d.Model = nil, nil, nil, nil, nil, nil, ""
 		data, _ := d.MarshalJSON() // a failure is met again when it is written
 		return data
 	}

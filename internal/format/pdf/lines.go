@@ -46,7 +46,7 @@ type line struct {
 
 type page []line
 
-var ligatures = strings.NewReplacer("ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl", "\u200b", "")
+var ligatures = strings.NewReplacer("ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl", "\u200b", "", "\u2010", "-", "\u2011", "-")
 
 // gather joins characters, in the order in which they are drawn, into lines. A
 // gap wider than the type is high ends a line, as it may be a gutter.
@@ -126,10 +126,16 @@ func order(lines page) page {
 	if len(rows) == 1 {
 		return joinRow(lines)
 	}
+	var ordered, group page
+	if isLoose(lines, len(rows)) {
+		for _, row := range rows {
+			ordered = append(ordered, joinRow(row)...)
+		}
+		return ordered
+	}
 	if left, right := splitAtGutter(lines); right != nil {
 		return append(order(left), order(right)...)
 	}
-	var ordered, group page
 	for _, row := range rows {
 		joined := slices.Concat(group, row)
 		if _, right := splitAtGutter(joined); right == nil && group != nil {
@@ -138,6 +144,16 @@ func order(lines page) page {
 		group = joined
 	}
 	return append(ordered, order(group)...)
+}
+
+// isLoose reports whether a few rows are justified so widely that each word came
+// apart. Their gaps may line up, but are no gutter.
+func isLoose(pieces page, rows int) bool {
+	spaces := 0
+	for _, p := range pieces {
+		spaces += strings.Count(p.text, " ")
+	}
+	return rows <= 5 && len(pieces) > 2*rows && spaces < len(pieces)
 }
 
 // bands groups lines that overlap vertically, from the top down.

@@ -90,6 +90,17 @@ func TestTwoColumnsReadInOrder(t *testing.T) {
 	}
 }
 
+func TestWideJustificationIsNoGutter(t *testing.T) {
+	var pieces page
+	for i, word := range strings.Fields("one two three four five six") {
+		x, y := float64(i%3*60), float64(i/3*12)
+		pieces = append(pieces, line{text: word, box: box{x, x + 40, y, y + 9}, style: style{size: 10}})
+	}
+	if got := order(pieces); len(got) != 2 || got[0].text != "one two three" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestAbstractWithNoHeadingIsAGuess(t *testing.T) {
 	const sentence = "Ferns lowered the carbon dioxide in all of the forty offices that we studied."
 	content := draw(50, 740, 18, "Ferns and indoor air") + draw(50, 715, 10, "Ann Moss, Bo Reed")
