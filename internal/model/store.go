@@ -10,7 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/argmine/argmine/internal/durable"
+	"github.com/argmine/argmine/internal/outfile"
 	"github.com/argmine/argmine/internal/tensorfile"
 	"github.com/argmine/argmine/internal/weights"
 )
@@ -88,7 +88,7 @@ func (s *Stored) Write(dir string) error {
 }
 
 func writeFile(path string, data []byte) error {
-	return durable.Write(path, func(w io.Writer) error {
+	return outfile.Replace(path, func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
 	})

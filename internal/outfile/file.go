@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -72,6 +73,19 @@ func Create(path string) (*File, error) {
 		_ = f.file.Chmod(old.Mode().Perm()) // some file systems have no permissions
 	}
 	return f, nil
+}
+
+// Replace puts what write produces at path.
+func Replace(path string, write func(io.Writer) error) error {
+	f, err := Create(path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	if err := write(f); err != nil {
+		return err
+	}
+	return f.Commit()
 }
 
 // Write implements [io.Writer].

@@ -14,8 +14,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/argmine/argmine/internal/durable"
 	"github.com/argmine/argmine/internal/model"
+	"github.com/argmine/argmine/internal/outfile"
 	"github.com/argmine/argmine/internal/tensorfile"
 	"github.com/argmine/argmine/internal/weights"
 )
@@ -86,7 +86,7 @@ func saveCheckpoint(dir string, n *network, p progress) error {
 	if err != nil {
 		return err
 	}
-	return durable.Write(filepath.Join(dir, checkpointFile), func(w io.Writer) error {
+	return outfile.Replace(filepath.Join(dir, checkpointFile), func(w io.Writer) error {
 		return tensorfile.Encode(w, tensorfile.File{Tensors: n.state(), Meta: map[string]string{"progress": string(meta)}})
 	})
 }
