@@ -178,13 +178,5 @@ func writeOutput(cmd *cobra.Command, path string, write func(io.Writer) error) e
 	if path == "" || path == "-" {
 		return write(cmd.OutOrStdout())
 	}
-	file, err := outfile.Create(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	if err := write(file); err != nil {
-		return err
-	}
-	return file.Commit()
+	return outfile.Replace(path, write)
 }
