@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -41,7 +42,7 @@ func (f *selectionFlags) register(cmd *cobra.Command, show string, limit int) {
 	flags.StringSliceVar(&s.Review, "review", nil, "only findings in these `states`: unreviewed, accepted, corrected, rejected")
 	flags.BoolVar(&s.Checked, "checked", false, "only records that a person has reviewed")
 	flags.StringArrayVar(&s.Where, "where", nil, "only records that meet this `condition` on your own columns: COLUMN=VALUE or COLUMN!=VALUE")
-	flags.StringVar(&s.Show, "show", show, "select these `rows`: main (claims), claims, or all (with unlinked evidence and records with no finding)")
+	flags.StringVar(&s.Show, "show", show, "select these `rows`: main, claims, findings (with unlinked evidence) or all (with records that have none)")
 	flags.StringVar(&s.Sort, "sort", "relevance", "give them in this `order`: relevance, newest, oldest or added")
 	flags.StringVar(&f.synonyms, "synonyms", "", "also use the synonyms in this `file`: one group a line, with commas")
 	flags.IntVarP(&f.limit, "limit", "n", limit, "give at most this `many` rows; 0 gives all")
@@ -76,7 +77,7 @@ func newSearchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "search [QUESTION]",
 		Short: "Answer a question with a library's claims and their evidence",
-		Long:  "Search gives a library's claims, best first, each with its evidence.\n\n" + questionHelp,
+		Long:  "Search gives a library's claims, best first, each with its evidence, and the\nevidence that leads to no claim.\n\n" + questionHelp,
 		Example: `  argmine search effect of ramipril or lisinopril on death or mortality
   argmine search '"heart failure" NOT diabet*' --year 2000- --attacked
   argmine search --sdg 3.1 --review accepted --where label_included=1`,
@@ -88,7 +89,7 @@ func newSearchCommand() *cobra.Command {
 				if f.output.output != "" && f.output.format == "json" {
 					return usageErrorf("--format json writes to standard output: redirect it, or use jsonl with -o")
 				}
-				if f.output.output != "" || !strings.Contains(" text json ", " "+cmp.Or(f.output.format, "text")+" ") {
+				if f.output.output != "" || !slices.Contains([]string{"", "text", "json"}, f.output.format) {
 					if !cmd.Flags().Changed("limit") && f.output.output != "" {
 						f.limit = 0 // a file gets all, where a screen gets the first
 					}
@@ -98,7 +99,7 @@ func newSearchCommand() *cobra.Command {
 			})
 		},
 	}
-	f.register(cmd, "claims", 20)
+	f.register(cmd, "findings", 50)
 	cmd.Flags().StringVar(&f.output.format, "format", "", "write this `format`: text, json, or one of argmine export")
 	return cmd
 }

@@ -46,8 +46,7 @@ It listens only to this machine, unless it is given another address and a token.
 			if config.Miner, err = loadMiner(model); err != nil {
 				return err
 			}
-			// With spare threads, a page does not wait for Go to preempt the miners.
-			runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), config.Threads+2))
+			runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), config.Threads+web.SpareThreads))
 			return path.with(cmd, true, func(lib *library.Library) error {
 				config.Library, config.Literature, config.Log = lib, literature.New(literature.FromEnv()), logTo(cmd.ErrOrStderr())
 				server, err := web.Listen(config)

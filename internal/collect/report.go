@@ -57,7 +57,7 @@ func (r Report) String() string {
 		sentences = append(sentences, "Read "+outline.Plural(r.Read, "record")+": "+outline.Join(", ",
 			outline.Number(r.Added)+" new", some(r.Known, "already in the library"), some(r.Merged, "merged with a duplicate"),
 			some(r.Revised, "revised by PubMed"), some(r.Withdrawn, "deleted by PubMed"), some(r.NoAbstract, "new with no abstract"),
-			some(r.Retracted, "retracted"), some(r.Failed, "more could not be read"))+".")
+			some(r.Retracted, "retracted"), some(r.Failed, "unreadable"))+".")
 	}
 	if r.Deleted > 0 {
 		sentences = append(sentences, "Withdrew "+outline.Plural(r.Deleted, "record")+" that PubMed has deleted.")

@@ -67,9 +67,13 @@ func (r *Run) Fetch(ctx context.Context, client *literature.Client, req literatu
 	req.Progress = func(done, total int) {
 		r.Progress(Progress{Stage: "fetching", Done: done, Total: total, Share: float64(done) / float64(max(total, done, 1))})
 	}
+	asked := map[string]bool{} // with no service named, PMIDs go to PubMed
+	for _, id := range req.IDs {
+		asked[id] = req.Service == ""
+	}
 	for doc, fault := range client.Fetch(ctx, req) {
 		in := library.Incoming{Document: doc}
-		if req.Service == literature.PubMed {
+		if req.Service == literature.PubMed || asked[doc.PMID] {
 			in.Revised = time.Now().UTC().Format(dateLayout) // the service has the latest revision
 		}
 		if fault == nil {

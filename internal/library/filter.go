@@ -9,11 +9,12 @@ import (
 	"github.com/argmine/argmine/internal/review"
 )
 
-// Selection chooses rows of the evidence table. Its zero value chooses every claim.
+// Selection chooses rows of the evidence table. Its zero value chooses every claim, and
+// the evidence that leads to none: many abstracts give results and no conclusion.
 // The tags describe it as the parameters of the HTTP API.
 type Selection struct {
 	Question string   `query:"q" maxLength:"4000" doc:"Words, \"phrases\", prefix*, OR, NOT and brackets. They are sought in title, claim and evidence."`
-	Show     string   `query:"show" enum:"claims,main,all" doc:"all adds evidence that leads to no claim, and records with no finding. The default is claims."`
+	Show     string   `query:"show" enum:"main,claims,findings,all" doc:"findings, the default, is claims and the evidence that leads to none. all adds records with no finding."`
 	Years    string   `query:"year" doc:"2010, 2000-2010, 2010- or -2010, or none for records with no year."`
 	SDG      []string `query:"sdg" doc:"Goals or targets, such as 3 or 3.1, of which a record must have one."`
 	MinScore float64  `query:"min_score" minimum:"0" maximum:"1" doc:"A person's label counts as 1."`
@@ -46,9 +47,9 @@ func oneOf(values []string) (placeholders string, args []any) {
 }
 
 func (t *txn) filter(s Selection) (f filter) {
-	last, known := map[string]kind{"": kindClaim, "claims": kindClaim, "main": kindMain, "all": kindNothing}[s.Show]
+	last, known := map[string]kind{"": kindEvidence, "findings": kindEvidence, "claims": kindClaim, "main": kindMain, "all": kindNothing}[s.Show]
 	if !known {
-		t.fail(inputErrorf("cannot show %q: choose claims, main or all", s.Show))
+		t.fail(inputErrorf("cannot show %q: choose main, claims, findings or all", s.Show))
 	}
 	f.to = int64(last+1) << kindShift
 	t.filterReview(&f, s.Review)

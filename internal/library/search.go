@@ -125,8 +125,9 @@ func (t *txn) find(p plan, limit int) []place {
 	case p.match == "":
 		ids = first("", id, limit)
 	case !p.more && p.total <= rankedLimit:
-		// Words count most in the claim, then the title; and a main claim counts most.
-		ids = first(p.match, fmt.Sprintf("bm25(words, 4, 2, 1) * (1 - 0.2 * (%s >> %d)), %[1]s", id, kindShift), limit)
+		// Words count most in the claim, then the title. A lesser kind and the model's doubt each take off a share.
+		weight := fmt.Sprintf("(1 - 0.1 * (%s >> %d)) * (1 - 0.005 * (%[1]s >> %[3]d & 127))", id, kindShift, doubtShift)
+		ids = first(p.match, "bm25(words, 4, 2, 1) * "+weight+", "+id, limit)
 	default:
 		seen := map[int64]bool{}
 		for _, columns := range [...]string{"{claim}: ", "{claim title}: ", ""} {

@@ -23,6 +23,10 @@ const (
 	DefaultMaxUpload = 1 << 30
 )
 
+// SpareThreads is how far GOMAXPROCS should exceed [Config.Threads], so that a page
+// does not wait for Go to preempt a miner.
+const SpareThreads = 2
+
 // Config describes a server. A zero limit is its default.
 type Config struct {
 	Library    *library.Library

@@ -2,11 +2,20 @@
 
 import { fill, h, kindClass } from "./dom.js";
 
+/** The headings that are part of the text: what lies between one section and the next. */
+function inlineHeadings({ points, view }) {
+  const longest = 60;
+  return (view.document.sections ?? [])
+    .map((section, i, all) => ({ start: all[i - 1]?.end ?? 0, end: section.start }))
+    .filter(({ start, end }) => end - start <= longest && points.slice(start, end).join("").trim() !== "");
+}
+
 /** Cuts the text at every edge of a finding, a heading or the selected text. Each piece knows its offset. */
 function pieces(editor) {
   const { findings, points, view } = editor;
   const text = editor.finding ? null : editor.selected;
-  const spans = [...findings, ...view.headings, ...(text ? [text] : [])];
+  const inline = inlineHeadings(editor);
+  const spans = [...findings, ...view.headings, ...inline, ...(text ? [text] : [])];
   const edges = [...new Set([0, points.length, ...spans.flatMap((s) => [s.start, s.end])])].sort((a, b) => a - b);
   return edges.slice(0, -1).flatMap((start, i) => {
     const covers = (s) => s && s.start <= start && start < s.end;
@@ -14,6 +23,7 @@ function pieces(editor) {
     const tag = finding ? `mark.${kindClass(finding.kind)}.${finding.review}` : "span";
     const piece = h(tag, { "data-start": start, "data-id": finding?.id, "data-label": finding?.start === start && finding.label }, points.slice(start, edges[i + 1]).join(""));
     piece.classList.toggle("selected", finding !== undefined && finding === editor.finding);
+    piece.classList.toggle("heading", inline.some(covers) && !finding);
     piece.classList.toggle("chosen", Boolean(covers(text)));
     return [view.headings.filter((s) => s.start === start).map((s) => h("h3", {}, s.label)), piece];
   });

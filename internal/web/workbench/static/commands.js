@@ -41,7 +41,7 @@ export const commands = {
   cancel: { key: "Escape", label: "Cancel", help: "Cancel a link, or clear the selection", run: (e) => e.cancel() },
 };
 
-const allowed = (command, editor) => Boolean(command.when?.(editor) ?? true);
+const allowed = (command, editor) => !command.when || Boolean(command.when(editor));
 const perform = (command, editor) => editor.run(() => allowed(command, editor) && command.run(editor));
 const keyName = (key) => (/^[A-Z]$/.test(key) ? `Shift+${key}` : key.length === 1 ? key.toUpperCase() : key);
 

@@ -8,6 +8,7 @@ export const onlyMine = () => (independent() ? `?only=${encodeURIComponent(revie
 
 const spanOf = ({ start, end, type, main }) => ({ start, end, type, main: Boolean(main) });
 const typeOf = (kind) => ({ type: kind === "evidence" ? "evidence" : "claim", main: kind === "main claim" });
+const placeOf = (edit) => (edit?.action === "move" ? edit.to : edit?.span)?.start;
 const isWordPoint = (point) => /[\p{L}\p{N}\p{M}]/u.test(point ?? "");
 const isSpace = (point) => /\s/.test(point ?? "");
 
@@ -88,7 +89,7 @@ export class Editor {
     this.onchange(true);
   }
 
-  async #save(edits, at = edits[0]?.span.start, redoing = false) {
+  async #save(edits, at = placeOf(edits[0]), redoing = false) {
     if (!reviewer() && !(await askReviewer())) return;
     const view = await api("POST", `records/${this.view.record}/steps${onlyMine()}`, { reviewer: reviewer(), edits });
     if (!redoing) this.#undone = [];
@@ -112,7 +113,7 @@ export class Editor {
   }
 
   #move(finding, start, end) {
-    return this.#save([{ action: "move", span: spanOf(finding), to: spanOf({ ...finding, start, end }) }], start);
+    return this.#save([{ action: "move", span: spanOf(finding), to: spanOf({ ...finding, start, end }) }]);
   }
 
   moveToSelection() { return this.#move(this.movable, this.selected.start, this.selected.end); }

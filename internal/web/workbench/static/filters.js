@@ -22,7 +22,7 @@ export function searchForm(parameters, library, goals, onchange) {
       button("Edit synonyms", attempt(async () => (await askSynonyms()) && changed()), { class: "link" })),
     h("details.filters", { open: matchMedia("(min-width: 48rem)").matches, onchange: changed }, h("summary", {}, "Filters"),
       h("div", {},
-        choice("Show", "show", [["", "All claims"], ["main", "Main claims"], ["all", "Everything"]]),
+        choice("Show", "show", [["", "All findings"], ["claims", "Claims"], ["main", "Main claims"], ["all", "All records"]]),
         field("SDG", topicSelect(goals, "Any goal or target", value("sdg"))),
         field("Year", h("input", { name: "year", value: value("year"), placeholder: "2010-2020", size: 9 })),
         choice("Score", "min_score", [["", "Any"], ...["0.5", "0.7", "0.9"].map((p) => [p, `${p} or more`])]),

@@ -54,13 +54,13 @@ export async function findingsPage({ parameters, signal }) {
       more.hidden = !page.more && trail.shown >= page.total;
     }
     append(answer);
-    const count = `${answer.more ? "More than " : ""}${plural(answer.total, parameters.get("show") === "all" ? "row" : "claim")}`;
+    const count = `${answer.more ? "More than " : ""}${plural(answer.total, { all: "row", claims: "claim", main: "main claim" }[parameters.get("show")] ?? "finding")}`;
     return [
       h("div.summary", {},
         h("p", { role: "status" }, h("strong", {}, count), answer.understood ? [" for ", h("code", {}, answer.understood)] : ` in a library of ${plural(library.records, "record")}`),
         button("Export…", () => askExport(parameters, count), { id: "export" })),
       answer.relaxed && h("p.notice", {}, "Nothing has every part of your question. Each of these lacks one."),
-      h("table.findings", {}, h("thead", {}, h("tr", {}, ["Claim", "Evidence", "Source"].map((name) => h("th", { scope: "col" }, name)))), body),
+      h("table.findings", {}, h("thead", {}, h("tr", {}, ["Finding", "Evidence", "Source"].map((name) => h("th", { scope: "col" }, name)))), body),
       h("div.more", {}, more), h("p.footnote", {}, supportNote),
     ];
   }
@@ -86,7 +86,7 @@ function nothingFound(parameters, library) {
   const everything = new URLSearchParams(parameters);
   everything.set("show", "all");
   return empty("Nothing matches", `Try fewer words or filters, or join alternatives with “or”. Records in the library: ${number(library.records)}.`,
-    parameters.get("show") !== "all" && h("a.button", { href: `#/findings?${everything}` }, "Include records with no claim"),
+    parameters.get("show") !== "all" && h("a.button", { href: `#/findings?${everything}` }, "Include records with no finding"),
     parameters.size > 0 && h("a.button", { href: "#/findings" }, "Clear the search"));
 }
 

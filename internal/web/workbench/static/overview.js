@@ -39,7 +39,7 @@ function periods(years, most) {
   return years.includes(0) ? [...list, { from: 0, to: 0, label: "No year", year: "none" }] : list;
 }
 
-const address = (sdg, period) => `#/findings?${new URLSearchParams({ ...(sdg && { sdg }), ...(period && { year: period.year }) })}`;
+const address = (sdg, period) => `#/findings?${new URLSearchParams({ show: "claims", ...(sdg && { sdg }), ...(period && { year: period.year }) })}`;
 
 function yearChart(list, claims) {
   const counts = list.map((period) => claims("", period));
