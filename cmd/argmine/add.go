@@ -109,12 +109,11 @@ func (f *addFlags) run(cmd *cobra.Command, paths []string) error {
 		run.Progress = func(p collect.Progress) {
 			if (p.Stage != last.Stage || p.Done < last.Done) && !f.quiet {
 				bar.Finish()
-				bar = progress.OnTerminal(log)
+				bar, last.Done = progress.OnTerminal(log), 0
 			}
-			for ; last.Stage == p.Stage && last.Done+1 < p.Done; last.Done++ {
+			for range p.Done - last.Done {
 				bar.Step(p.Share, false)
 			}
-			bar.Step(p.Share, false)
 			last = p
 		}
 		err := f.collect(cmd, run, paths)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -29,11 +28,9 @@ func newMineCommand() *cobra.Command {
 			if !(minScore >= 0 && minScore <= 1) {
 				return usageErrorf("--min-score is %g, and must be from 0 to 1", minScore)
 			}
-			if threads < 0 || threads > maxThreads {
-				return usageErrorf("--threads is %d, and must be from 1 to %d, or 0 for all cores", threads, maxThreads)
-			}
-			if threads == 0 {
-				threads = runtime.GOMAXPROCS(0)
+			threads, err := chooseThreads(threads)
+			if err != nil {
+				return err
 			}
 			return records.run(cmd, paths, func(job *batch.Job) error {
 				miner, err := loadMiner(model, argmine.WithMinScore(minScore))

@@ -40,7 +40,7 @@ type Run struct {
 	Threads int
 	// Log takes warnings and unreadable records.
 	Log func(string)
-	// Progress is called after each record.
+	// Progress is called as records are done.
 	Progress func(Progress)
 
 	Report Report

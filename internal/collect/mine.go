@@ -28,6 +28,7 @@ func (r *Run) Mine(ctx context.Context, renew bool) error {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	r.Progress(Progress{Stage: "mining", Total: len(ids)})
 	results, wait := r.mineAll(ctx, ids)
 
 	var mined []library.Text

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"database/sql"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/argmine/argmine/argument"
+	"github.com/argmine/argmine/internal/review"
 )
 
 // Incoming is one thing that an import brings: a record, or PubMed's deletion of one.
@@ -157,14 +159,20 @@ func (t *txn) storeText(body argument.Document, model string) (id int64, warning
 	case !t.get("SELECT id, state, model FROM texts WHERE hash = ?", hash[:])(&id, &held, &heldModel):
 		id, _ = t.exec("INSERT INTO texts (hash, state, model, size, body) VALUES (?, ?, ?, ?, ?)",
 			hash[:], state, body.Model, len(strings.TrimSpace(body.Text)), t.toJSON(body))
-	case held == textGiven:
-		if state == textGiven && !t.get("SELECT 1 FROM texts WHERE id = ? AND body = ?", id, t.toJSON(body))(new(int)) {
-			warning = "its labels were not taken, as the library holds a person's other labels for this text"
-		}
+	case state == textGiven && t.holds(id, body): // the library's own export has come back
+	case state == textGiven && held == textGiven:
+		warning = "its labels were not taken, as the library holds a person's other labels for this text"
 	case state == textGiven, state == textMined && heldModel != model:
 		t.setFindings(id, state, body)
 	}
 	return id, warning
+}
+
+// holds reports whether a text has exactly these findings, before or after its corrections.
+func (t *txn) holds(text int64, body argument.Document) bool {
+	held, data := t.body(text), t.toJSON(body)
+	corrected, _ := review.Apply(held, t.steps(text))
+	return bytes.Equal(data, t.toJSON(held)) || bytes.Equal(data, t.toJSON(corrected))
 }
 
 func (t *txn) setFindings(text int64, state string, body argument.Document) {

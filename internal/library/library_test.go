@@ -114,6 +114,7 @@ func TestCorrectionsOutliveMining(t *testing.T) {
 	check(t, lib.Correct(t.Context(), 1, "A", []review.Edit{{Action: review.Reject, Span: fell}}))
 	check(t, lib.Correct(t.Context(), 1, "B", []review.Edit{{Action: review.Link, Span: damp, To: claim, Relation: argument.Attack}}))
 
+	add(t, lib, library.Known, library.Incoming{Document: record(t, lib, 1)}) // an export of it does not freeze it
 	if ids, _ := lib.Unmined(t.Context(), "rules@1"); len(ids) > 0 {
 		t.Errorf("the same model would mine %v again", ids)
 	}

@@ -25,7 +25,7 @@ func TestParse(t *testing.T) {
 		"a*":                                                              "error: a* is too short",
 	} {
 		q, err := Parse(text, synonyms)
-		if err != nil && !(strings.HasPrefix(want, "error") && strings.HasPrefix("error: "+err.Error(), want)) || err == nil && q.String() != want {
+		if cause, fails := strings.CutPrefix(want, "error: "); fails != (err != nil) || fails && !strings.HasPrefix(err.Error(), cause) || !fails && q.String() != want {
 			t.Errorf("%q: %v, %v; want %s", text, q, err, want)
 		}
 	}

@@ -32,9 +32,10 @@ func TestMineIsStateless(t *testing.T) {
 	} {
 		f.expect(status, "POST /v1/mine", body)
 	}
+	f.expect(413, "POST /v1/mine", `{"records": [{"text": "`+strings.Repeat("a", maxText+1)+`"}]}`)
 	for route, want := range map[string]string{
 		"GET /healthz": `"ok"`, "GET /openapi.json": `"/v1/records/{id}/steps"`,
-		"GET /metrics": `argmine_http_requests_total{code="413",route="POST /v1/mine"} 1`,
+		"GET /metrics": `argmine_http_requests_total{code="413",route="POST /v1/mine"} 2`,
 	} {
 		if body := f.expect(200, route, ""); !strings.Contains(body, want) {
 			t.Errorf("%s lacks %s", route, want)

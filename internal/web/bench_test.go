@@ -6,6 +6,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"testing"
@@ -89,6 +90,7 @@ func BenchmarkClients(b *testing.B) {
 	}{{"4", 4}, {"64", 64}} {
 		b.Run(c.name, func(b *testing.B) {
 			f := startAsServe(b)
+			debug.FreeOSMemory() // of the server before
 			var mu sync.Mutex
 			var peak uint64
 			statuses := map[int]float64{}

@@ -15,8 +15,19 @@ import (
 	"github.com/argmine/argmine/internal/format/record"
 )
 
-// maxRecords bounds the time of one request, and the memory of many tiny records.
-const maxRecords = 1000
+const (
+	// maxRecords bounds the time of one request, and the memory of many tiny records.
+	maxRecords = 1000
+	// maxText, in bytes, is longer than most whole papers. Mining needs far more memory than its text.
+	maxText = 200_000
+)
+
+func checkLength(name, text string) error {
+	if len(text) <= maxText {
+		return nil
+	}
+	return huma.NewError(http.StatusRequestEntityTooLarge, fmt.Sprintf("%s is longer than the limit of %d bytes: send it in parts, or use argmine mine", name, maxText))
+}
 
 type mineRecords struct {
 	Records []argument.Document `json:"records" maxItems:"1000"`
@@ -51,6 +62,9 @@ func (s *Server) mine(ctx context.Context, in *struct{ Body mineRecords }) (*rep
 		return nil, huma.NewError(http.StatusRequestEntityTooLarge, fmt.Sprintf("the request has more than the limit of %d records: send it in parts", maxRecords))
 	}
 	for i := range records {
+		if err := checkLength(fmt.Sprintf("the text of records[%d]", i), records[i].Text); err != nil {
+			return nil, err
+		}
 		if err := records[i].Validate(); err != nil {
 			return nil, invalid(fmt.Errorf("records[%d]: %w", i, err))
 		}
@@ -91,6 +105,9 @@ func (p pasted) document() (argument.Document, error) {
 	doc := argument.Document{Title: strings.TrimSpace(p.Title), Text: strings.TrimSpace(p.Text), Year: p.Year, Source: argument.Source{File: "pasted"}}
 	if doc.Text == "" {
 		return doc, huma.Error422UnprocessableEntity("the abstract is empty")
+	}
+	if err := checkLength("the abstract", doc.Text); err != nil {
+		return doc, err
 	}
 	record.Complete(&doc)
 	return doc, nil
