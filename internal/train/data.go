@@ -64,8 +64,11 @@ func loadData(r *Recipe, root string, log logger) ([]dataset, error) {
 		if s.train = without(s.train, reserved, s.Train, "a development or excluded set", log); len(s.train) == 0 || len(s.dev) == 0 {
 			return nil, fmt.Errorf("%s: %d texts are left for training and %d for development, and each needs some of its own", s.Train, len(s.train), len(s.dev))
 		}
-		if s.tasks() == (heads.Tasks{}) {
+		if tasksOf(s.train) == (heads.Tasks{}) {
 			return nil, fmt.Errorf("%s: the texts have no components or sentence roles to learn from", s.Train)
+		}
+		if tasksOf(s.dev) == (heads.Tasks{}) {
+			return nil, fmt.Errorf("%s: the development texts have no components or sentence roles to score", cmp.Or(s.Dev, s.Train))
 		}
 		log.printf("%s: %d texts for training, %d for development", s.Train, len(s.train), len(s.dev))
 	}
@@ -120,12 +123,12 @@ func without(docs []argument.Document, index *corpus.Index, path, reason string,
 	return docs
 }
 
-// tasks says what the training texts are labelled with.
-func (s *dataset) tasks() (t heads.Tasks) {
-	for i, doc := range s.train {
+// tasksOf says what texts are labelled with.
+func tasksOf(docs []argument.Document) (t heads.Tasks) {
+	for i, doc := range docs {
 		t.Components = t.Components || len(doc.Components) > 0
 		t.Relations = t.Relations || len(doc.Relations) > 0
-		t.Roles = t.Roles || corpus.HasRoles(&s.train[i])
+		t.Roles = t.Roles || corpus.HasRoles(&docs[i])
 	}
 	return t
 }

@@ -40,7 +40,7 @@ func develop(ctx context.Context, s *model.Stored, sets []dataset, threads int) 
 	}
 	r := &report{outcomes: map[string][]score.Outcome{}}
 	for _, set := range sets {
-		tasks := set.tasks()
+		tasks := tasksOf(set.dev)
 		pred, linked, errs := slices.Clone(set.dev), slices.Clone(set.dev), make([]error, len(set.dev))
 		parallel.For(threads, len(pred), func(i int) {
 			if pred[i], errs[i] = m.Predict(ctx, set.dev[i]); errs[i] == nil && tasks.Relations {
@@ -67,7 +67,7 @@ func (r *report) add(set *dataset, pred, linked []argument.Document) {
 		parts, r.figures = append(parts, fmt.Sprintf("%s %.1f", name, value)), append(r.figures, value)
 	}
 	collect := func(head string, outcomes []score.Outcome) { r.outcomes[head] = append(r.outcomes[head], outcomes...) }
-	tasks := set.tasks()
+	tasks := tasksOf(set.dev)
 	if tasks.Components {
 		s := score.Components(set.dev, pred)
 		figure("token macro F1", s.TokenMacro)

@@ -20,7 +20,7 @@ type item struct {
 
 // items returns the passages of a corpus's training texts.
 func (s *dataset) items(builder passage.Builder) []item {
-	tasks := s.tasks()
+	tasks := tasksOf(s.train)
 	var items []item
 	for _, doc := range s.train {
 		if !tasks.Relations { // brat cannot tell "no links" from "links not labelled"

@@ -64,7 +64,7 @@ func newConfig(start model.Config, r *Recipe, sets []dataset, log logger) model.
 	c.Name, c.Precision, c.Members, c.Heads = r.Name, r.Precision, cmp.Or(r.Members, start.Members, 1), nil
 	var labelled heads.Tasks
 	for _, s := range sets {
-		t := s.tasks()
+		t := tasksOf(s.train)
 		labelled = heads.Tasks{
 			Components: labelled.Components || t.Components,
 			Relations:  labelled.Relations || t.Relations,
