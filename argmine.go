@@ -55,10 +55,15 @@ func (m *Miner) Model() string { return m.model.ID() }
 // doc.Sentences and doc.Sections if they are given. It does not change doc.
 //
 // A call runs on one core, so mine several documents at once to use more. Its
-// result depends on doc alone. It fails if ctx ends or the text is not UTF-8.
+// result depends on doc alone. It fails if ctx ends, if the text is not UTF-8,
+// or if the given sentences or sections do not fit the text.
 func (m *Miner) Mine(ctx context.Context, doc argument.Document) (argument.Document, error) {
 	if !utf8.ValidString(doc.Text) {
 		return doc, fmt.Errorf("the text of document %q is not valid UTF-8", doc.ID)
+	}
+	layout := argument.Document{Text: doc.Text, Sections: doc.Sections, Sentences: doc.Sentences}
+	if err := layout.Validate(); err != nil {
+		return doc, fmt.Errorf("document %q: %w", doc.ID, err)
 	}
 	mined, err := m.model.Mine(ctx, doc)
 	if err != nil {

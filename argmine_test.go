@@ -157,11 +157,16 @@ func TestMineReportsCancellationAndBadText(t *testing.T) {
 func FuzzMine(f *testing.F) {
 	f.Add("RESULTS: "+results, 0, 0)
 	f.Add(conclusion+"\u200b", 70, 3)
+	f.Add(conclusion, 5, 30)
 	f.Fuzz(func(t *testing.T, text string, start, end int) {
 		doc := argument.Document{Text: strings.ToValidUTF8(text[:min(len(text), 400)], "")}
 		if start != end {
-			doc.Sentences = []argument.Sentence{{Start: start, End: end}, {Start: end, End: start}}
+			doc.Sentences = []argument.Sentence{{Start: 0, End: start}, {Start: start, End: end}}
 		}
-		mine(t, doc)
+		if doc.Validate() == nil {
+			mine(t, doc)
+		} else if _, err := smallMiner(t).Mine(t.Context(), doc); err == nil {
+			t.Errorf("sentences %v were accepted", doc.Sentences)
+		}
 	})
 }

@@ -108,9 +108,8 @@ func (h *componentHead) loss(p *pass, spans []Span, weight float32) float64 {
 }
 
 // decodeSpans reads the spans of one sentence from its words' emissions.
-func decodeSpans(spans []Span, chain nn.Chain, emissions []float32, firstWord int) []Span {
+func decodeSpans(chain nn.Chain, emissions []float32, firstWord int) (spans []Span) {
 	var marginals []float64
-	first := len(spans)
 	for i, label := range chain.Decode(emissions) {
 		if label == outside {
 			continue
@@ -119,7 +118,7 @@ func decodeSpans(spans []Span, chain nn.Chain, emissions []float32, firstWord in
 			marginals = chain.Marginals(emissions)
 		}
 		t := typeOf(label)
-		if label == t.begin() || len(spans) == first {
+		if label == t.begin() || spans == nil {
 			spans = append(spans, Span{Words: nn.Range{From: firstWord + i}, Type: t})
 		}
 		s, p := &spans[len(spans)-1], marginals[i*len(WordLabels):]
@@ -127,4 +126,24 @@ func decodeSpans(spans []Span, chain nn.Chain, emissions []float32, firstWord in
 		s.Score += (p[t.begin()] + p[t.inside()] - s.Score) / float64(s.Words.Len())
 	}
 	return spans
+}
+
+// minSpanWords is the fewest words, punctuation included, that can state anything.
+const minSpanWords = 3
+
+// joinFragments mends a sentence's spans where the CRF is torn between two
+// boundaries, as around "but". A fragment joins the span that it touches, the
+// later one if it can, and is dropped if it stands alone.
+func joinFragments(spans []Span) (whole []Span) {
+	for i, s := range spans {
+		switch last := len(whole) - 1; {
+		case s.Words.Len() >= minSpanWords:
+			whole = append(whole, s)
+		case i+1 < len(spans) && spans[i+1].Words.From == s.Words.To:
+			spans[i+1].Words.From = s.Words.From
+		case last >= 0 && whole[last].Words.To == s.Words.From:
+			whole[last].Words.To = s.Words.To
+		}
+	}
+	return whole
 }

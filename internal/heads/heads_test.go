@@ -75,10 +75,19 @@ func TestSpansFollowTheLabels(t *testing.T) {
 		row[label] = 100
 		emissions = append(emissions, row...)
 	}
-	got := decodeSpans(nil, nn.MeanChain(nn.Random(1).CRF(len(WordLabels), validBIO)), emissions, 10)
+	got := decodeSpans(nn.MeanChain(nn.Random(1).CRF(len(WordLabels), validBIO)), emissions, 10)
 	want := []Span{span(11, 13, Evidence), span(13, 14, Evidence), span(14, 16, Claim)}
 	if !slices.EqualFunc(got, want, func(a, b Span) bool { return a.Words == b.Words && a.Type == b.Type && a.Score > 0.999 }) {
 		t.Errorf("got %v, want %v with scores of one", got, want)
+	}
+}
+
+func TestFragmentsJoinANeighbourOrGo(t *testing.T) {
+	got := joinFragments([]Span{
+		span(0, 1, Claim), span(2, 6, Evidence), span(6, 7, Claim), span(7, 12, Evidence), span(12, 13, Claim),
+	})
+	if want := []Span{span(2, 6, Evidence), span(6, 13, Evidence)}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

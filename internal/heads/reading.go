@@ -34,11 +34,13 @@ type Choice struct {
 func (r Reading) mean(bias []float32, scores func(*Member, *pass) *nn.Tensor) *nn.Tensor {
 	var mean *nn.Tensor
 	for i, m := range r.members {
-		x := scores(m, r.passes[i])
-		if mean == nil {
-			mean = r.passes[i].Zeros(x.Rows, x.Cols)
-		}
-		kernel.Axpy(mean.Data, 1/float32(len(r.members)), x.Data)
+		r.passes[i].Scratch(func() {
+			x := scores(m, r.passes[i])
+			if mean == nil {
+				mean = &nn.Tensor{Rows: x.Rows, Cols: x.Cols, Data: make([]float32, len(x.Data))}
+			}
+			kernel.Axpy(mean.Data, 1/float32(len(r.members)), x.Data)
+		})
 	}
 	for i := range mean.Rows {
 		kernel.Axpy(mean.Row(i)[:len(bias)], 1, bias)
@@ -69,7 +71,8 @@ func (r Reading) Spans(bias []float32) []Span {
 	var spans []Span
 	chain := nn.MeanChain(crfs...)
 	for _, s := range r.passes[0].Sentences {
-		spans = decodeSpans(spans, chain, emissions.Data[s.Words.From*emissions.Cols:s.Words.To*emissions.Cols], s.Words.From)
+		found := decodeSpans(chain, emissions.Data[s.Words.From*emissions.Cols:s.Words.To*emissions.Cols], s.Words.From)
+		spans = append(spans, joinFragments(found)...)
 	}
 	return spans
 }

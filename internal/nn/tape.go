@@ -70,6 +70,13 @@ func (t *Tape) Zeros(rows, cols int) *Tensor {
 	return x
 }
 
+// Scratch runs work on an inference tape, then takes back the memory of the tensors that it made.
+func (t *Tape) Scratch(work func()) {
+	current, used := t.memory.current, t.memory.used
+	work()
+	t.memory.current, t.memory.used = current, used
+}
+
 // Borrow returns a tensor with the values of x, which belongs to another tape,
 // and a gradient of its own. [Tape.Collect] hands that gradient back.
 func (t *Tape) Borrow(x *Tensor) *Tensor {
@@ -147,6 +154,6 @@ func (a *arena) take(n int) []float32 {
 			return s
 		}
 	}
-	a.blocks = append(a.blocks, make([]float32, max(n, 1<<min(18+len(a.blocks), 24))))
+	a.blocks = append(a.blocks, make([]float32, max(n, 1<<min(18+len(a.blocks)/2, 24))))
 	return a.take(n)
 }
