@@ -55,7 +55,9 @@ func IsDevice(path string) bool {
 }
 
 // Create starts a file, which gets the permissions of the one that it replaces.
-func Create(path string) (*File, error) {
+func Create(path string) (*File, error) { return create(path, tempName) }
+
+func create(path string, tempName func(path string) string) (*File, error) {
 	if IsDevice(path) {
 		file, err := os.OpenFile(path, os.O_WRONLY, 0)
 		return &File{file: file, path: path}, cannotWrite(path, err)
@@ -75,9 +77,15 @@ func Create(path string) (*File, error) {
 	return f, nil
 }
 
-// Replace puts what write produces at path.
+// Replace puts what write produces at path. It always uses the same temporary
+// file for a path, so that what a kill left behind, which for a checkpoint is
+// large, goes at the next try.
 func Replace(path string, write func(io.Writer) error) error {
-	f, err := Create(path)
+	f, err := create(path, func(path string) string {
+		temp := filepath.Join(filepath.Dir(path), ".argmine-"+filepath.Base(path)+".tmp")
+		_ = os.Remove(temp) // usually there is none
+		return temp
+	})
 	if err != nil {
 		return err
 	}

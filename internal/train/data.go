@@ -53,7 +53,7 @@ func loadData(r *Recipe, root string, log logger) ([]dataset, error) {
 		}
 		if s.Data = d; d.Dev == "" {
 			s.train, s.dev = holdOut(s.train, r.Seed)
-			log.printf("%s: no dev set is given, so %d texts are held out as one", d.Train, len(s.dev))
+			log.printf("%s: no dev set is given, so %d of the %d texts are held out", d.Train, len(s.dev), len(s.dev)+len(s.train))
 		}
 		s.dev = without(s.dev, excluded, cmp.Or(d.Dev, d.Train), "an excluded set", log)
 		barred = append(barred, fingerprints(s.dev)...)
