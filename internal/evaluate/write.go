@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/argmine/argmine/internal/page"
 )
 
 // Formats maps the name of each format of a report to its writer.
@@ -49,7 +51,7 @@ func (r *Report) views() []view {
 	var views []view
 	for _, result := range slices.Concat(r.Sets, r.Means) {
 		v := view{Title: result.Name, Figures: r.figureTable(&result), Cases: result.cases}
-		v.Subtitle = fmt.Sprintf("%s on %s", result.System, counted(result.Texts, "text"))
+		v.Subtitle = fmt.Sprintf("%s on %s", result.System, page.Count(result.Texts, "text"))
 		if result.Against != "" {
 			v.Subtitle += ", against " + result.Against
 		}
@@ -68,13 +70,6 @@ func (r *Report) views() []view {
 		views = append(views, v)
 	}
 	return views
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }
 
 func (r *Report) figureTable(result *Result) table {
@@ -158,7 +153,7 @@ func errorTable(counts map[string]int) table {
 func (r *Report) method() string {
 	s := "Figures are percentages, except calibration error (0 to 1)."
 	if r.Resamples > 0 {
-		s += fmt.Sprintf(" Intervals: %s of the texts, seed %d.", counted(r.Resamples, "resample"), r.Seed)
+		s += fmt.Sprintf(" Intervals: %s of the texts, seed %d.", page.Count(r.Resamples, "resample"), r.Seed)
 	}
 	if r.Without.Titles {
 		s += " Titles were taken out of sentence-labelled texts."
@@ -217,10 +212,10 @@ func (t table) write(b *strings.Builder) {
 }
 
 //go:embed report.html
-var page string
+var reportTemplate string
 
 func (r *Report) writeHTML(w io.Writer) error {
-	tmpl, err := template.New("report").Funcs(template.FuncMap{"counted": counted}).Parse(page)
+	tmpl, err := template.New("report").Funcs(template.FuncMap{"counted": page.Count}).Parse(reportTemplate)
 	if err != nil {
 		return err
 	}
