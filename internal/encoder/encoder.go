@@ -61,9 +61,9 @@ func (e *Encoder) Encode(t *nn.Tape, ids []int32, lengths []int) *nn.Tensor {
 	x = t.Dropout(e.norm.Apply(t, x), e.Dropout)
 	for _, l := range e.layers {
 		attended := l.attentionOut.Apply(t, t.Attention(l.qkv.Apply(t, x), lengths, e.config.Heads, e.Dropout))
-		x = l.attentionNorm.Apply(t, t.Add(x, t.Dropout(attended, e.Dropout)))
+		x = l.attentionNorm.Apply(t, t.AddDropped(x, attended, e.Dropout))
 		fed := l.contract.Apply(t, t.GELU(l.expand.Apply(t, x)))
-		x = l.outputNorm.Apply(t, t.Add(x, t.Dropout(fed, e.Dropout)))
+		x = l.outputNorm.Apply(t, t.AddDropped(x, fed, e.Dropout))
 	}
 	return x
 }

@@ -11,6 +11,12 @@ func tileAVX2(rows int, k int, a []float32, aRow int, aCol int, b []float32, bRo
 func transposeStripAVX2(dst []float32, src []float32, srcRow int, k int)
 
 //go:noescape
+func packStripAVX2(dst []float32, src []float32, srcRow int, k int)
+
+//go:noescape
+func gatherTilesAVX2(dst []float32, src []float32, srcRow int, k int)
+
+//go:noescape
 func vecMatAVX2(y []float32, x []float32, w []float32)
 
 //go:noescape
@@ -42,3 +48,9 @@ func softmaxAVX2(x []float32, scale float32)
 
 //go:noescape
 func layerNormAVX2(dst []float32, x []float32, gain []float32, bias []float32, eps float32) (mean float32, scale float32)
+
+//go:noescape
+func layerNormBackwardAVX2(dx []float32, dGain []float32, dy []float32, x []float32, gain []float32, mean float32, scale float32)
+
+//go:noescape
+func addKeptAVX2(dst []float32, src []float32, state uint64, threshold uint32, scale float32)

@@ -55,10 +55,212 @@ TEXT ·tileAVX2(SB), NOSPLIT, $0-121
 	PREFETCHT0 (R11)
 	PREFETCHT0 60(R11)
 	ADDQ       R10, R11
-	CMPQ       AX, $0x02
-	JL         l4
+	CMPQ       BX, $0x04
+	JNE        l3
+	CMPQ       DI, $0x40
+	JNE        l3
+	CMPQ       AX, $0x04
+	JL         l5
 
+l4:
+	VMOVUPS      (SI), Y12
+	VMOVUPS      32(SI), Y13
+	PREFETCHT0   1024(SI)
+	VBROADCASTSS (CX), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS (CX)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS (CX)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS (R8), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS (R8)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS (R8)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	VMOVUPS      64(SI), Y12
+	VMOVUPS      96(SI), Y13
+	PREFETCHT0   1088(SI)
+	VBROADCASTSS 4(CX), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS 4(CX)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS 4(CX)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS 4(R8), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS 4(R8)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS 4(R8)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	VMOVUPS      128(SI), Y12
+	VMOVUPS      160(SI), Y13
+	PREFETCHT0   1152(SI)
+	VBROADCASTSS 8(CX), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS 8(CX)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS 8(CX)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS 8(R8), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS 8(R8)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS 8(R8)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	VMOVUPS      192(SI), Y12
+	VMOVUPS      224(SI), Y13
+	PREFETCHT0   1216(SI)
+	VBROADCASTSS 12(CX), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS 12(CX)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS 12(CX)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS 12(R8), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS 12(R8)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS 12(R8)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	ADDQ         $0x10, CX
+	ADDQ         $0x10, R8
+	ADDQ         $0x00000100, SI
+	SUBQ         $0x04, AX
+	CMPQ         AX, $0x04
+	JGE          l4
+
+l5:
 l3:
+	CMPQ BX, $0x18
+	JNE  l6
+	CMPQ DI, $0x40
+	JNE  l6
+	CMPQ AX, $0x04
+	JL   l8
+
+l7:
+	VMOVUPS      (SI), Y12
+	VMOVUPS      32(SI), Y13
+	PREFETCHT0   1024(SI)
+	VBROADCASTSS (CX), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS (CX)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS (CX)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS (R8), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS (R8)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS (R8)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	VMOVUPS      64(SI), Y12
+	VMOVUPS      96(SI), Y13
+	PREFETCHT0   1088(SI)
+	VBROADCASTSS 24(CX), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS 24(CX)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS 24(CX)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS 24(R8), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS 24(R8)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS 24(R8)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	VMOVUPS      128(SI), Y12
+	VMOVUPS      160(SI), Y13
+	PREFETCHT0   1152(SI)
+	VBROADCASTSS 48(CX), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS 48(CX)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS 48(CX)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS 48(R8), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS 48(R8)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS 48(R8)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	VMOVUPS      192(SI), Y12
+	VMOVUPS      224(SI), Y13
+	PREFETCHT0   1216(SI)
+	VBROADCASTSS 72(CX), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS 72(CX)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS 72(CX)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS 72(R8), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS 72(R8)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS 72(R8)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	ADDQ         $0x60, CX
+	ADDQ         $0x60, R8
+	ADDQ         $0x00000100, SI
+	SUBQ         $0x04, AX
+	CMPQ         AX, $0x04
+	JGE          l7
+
+l8:
+l6:
+	CMPQ AX, $0x02
+	JL   l10
+
+l9:
 	VMOVUPS      (SI), Y12
 	VMOVUPS      32(SI), Y13
 	PREFETCHT0   1024(SI)
@@ -109,13 +311,13 @@ l3:
 	ADDQ         DI, SI
 	SUBQ         $0x02, AX
 	CMPQ         AX, $0x02
-	JGE          l3
+	JGE          l9
 
-l4:
+l10:
 	CMPQ AX, $0x01
-	JL   l6
+	JL   l12
 
-l5:
+l11:
 	VMOVUPS      (SI), Y12
 	VMOVUPS      32(SI), Y13
 	PREFETCHT0   1024(SI)
@@ -142,9 +344,9 @@ l5:
 	ADDQ         DI, SI
 	SUBQ         $0x01, AX
 	CMPQ         AX, $0x01
-	JGE          l5
+	JGE          l11
 
-l6:
+l12:
 	MOVB   add+120(FP), AL
 	TESTB  AL, AL
 	JZ     l2
@@ -192,7 +394,7 @@ l2:
 
 l1:
 	CMPQ       AX, $0x05
-	JNE        l7
+	JNE        l13
 	MOVQ       k+8(FP), AX
 	MOVQ       a_base+16(FP), CX
 	MOVQ       aRow+40(FP), DX
@@ -234,9 +436,9 @@ l1:
 	PREFETCHT0 60(R11)
 	ADDQ       R10, R11
 	CMPQ       AX, $0x02
-	JL         l10
+	JL         l16
 
-l9:
+l15:
 	VMOVUPS      (SI), Y10
 	VMOVUPS      32(SI), Y11
 	PREFETCHT0   1024(SI)
@@ -281,13 +483,13 @@ l9:
 	ADDQ         DI, SI
 	SUBQ         $0x02, AX
 	CMPQ         AX, $0x02
-	JGE          l9
+	JGE          l15
 
-l10:
+l16:
 	CMPQ AX, $0x01
-	JL   l12
+	JL   l18
 
-l11:
+l17:
 	VMOVUPS      (SI), Y10
 	VMOVUPS      32(SI), Y11
 	PREFETCHT0   1024(SI)
@@ -311,12 +513,12 @@ l11:
 	ADDQ         DI, SI
 	SUBQ         $0x01, AX
 	CMPQ         AX, $0x01
-	JGE          l11
+	JGE          l17
 
-l12:
+l18:
 	MOVB   add+120(FP), AL
 	TESTB  AL, AL
-	JZ     l8
+	JZ     l14
 	MOVQ   R9, AX
 	VADDPS (AX), Y0, Y0
 	VADDPS 32(AX), Y1, Y1
@@ -334,7 +536,7 @@ l12:
 	VADDPS 32(AX), Y9, Y9
 	ADDQ   R10, AX
 
-l8:
+l14:
 	VMOVUPS Y0, (R9)
 	VMOVUPS Y1, 32(R9)
 	ADDQ    R10, R9
@@ -353,9 +555,9 @@ l8:
 	VZEROUPPER
 	RET
 
-l7:
+l13:
 	CMPQ       AX, $0x04
-	JNE        l13
+	JNE        l19
 	MOVQ       k+8(FP), AX
 	MOVQ       a_base+16(FP), CX
 	MOVQ       aRow+40(FP), DX
@@ -392,9 +594,9 @@ l7:
 	PREFETCHT0 60(R11)
 	ADDQ       R10, R11
 	CMPQ       AX, $0x02
-	JL         l16
+	JL         l22
 
-l15:
+l21:
 	VMOVUPS      (SI), Y8
 	VMOVUPS      32(SI), Y9
 	PREFETCHT0   1024(SI)
@@ -433,13 +635,13 @@ l15:
 	ADDQ         DI, SI
 	SUBQ         $0x02, AX
 	CMPQ         AX, $0x02
-	JGE          l15
+	JGE          l21
 
-l16:
+l22:
 	CMPQ AX, $0x01
-	JL   l18
+	JL   l24
 
-l17:
+l23:
 	VMOVUPS      (SI), Y8
 	VMOVUPS      32(SI), Y9
 	PREFETCHT0   1024(SI)
@@ -460,12 +662,12 @@ l17:
 	ADDQ         DI, SI
 	SUBQ         $0x01, AX
 	CMPQ         AX, $0x01
-	JGE          l17
+	JGE          l23
 
-l18:
+l24:
 	MOVB   add+120(FP), AL
 	TESTB  AL, AL
-	JZ     l14
+	JZ     l20
 	MOVQ   R9, AX
 	VADDPS (AX), Y0, Y0
 	VADDPS 32(AX), Y1, Y1
@@ -480,7 +682,7 @@ l18:
 	VADDPS 32(AX), Y7, Y7
 	ADDQ   R10, AX
 
-l14:
+l20:
 	VMOVUPS Y0, (R9)
 	VMOVUPS Y1, 32(R9)
 	ADDQ    R10, R9
@@ -496,9 +698,9 @@ l14:
 	VZEROUPPER
 	RET
 
-l13:
+l19:
 	CMPQ       AX, $0x03
-	JNE        l19
+	JNE        l25
 	MOVQ       k+8(FP), AX
 	MOVQ       a_base+16(FP), CX
 	MOVQ       aRow+40(FP), DX
@@ -530,9 +732,9 @@ l13:
 	PREFETCHT0 60(R11)
 	ADDQ       R10, R11
 	CMPQ       AX, $0x02
-	JL         l22
+	JL         l28
 
-l21:
+l27:
 	VMOVUPS      (SI), Y6
 	VMOVUPS      32(SI), Y7
 	PREFETCHT0   1024(SI)
@@ -565,13 +767,13 @@ l21:
 	ADDQ         DI, SI
 	SUBQ         $0x02, AX
 	CMPQ         AX, $0x02
-	JGE          l21
+	JGE          l27
 
-l22:
+l28:
 	CMPQ AX, $0x01
-	JL   l24
+	JL   l30
 
-l23:
+l29:
 	VMOVUPS      (SI), Y6
 	VMOVUPS      32(SI), Y7
 	PREFETCHT0   1024(SI)
@@ -589,12 +791,12 @@ l23:
 	ADDQ         DI, SI
 	SUBQ         $0x01, AX
 	CMPQ         AX, $0x01
-	JGE          l23
+	JGE          l29
 
-l24:
+l30:
 	MOVB   add+120(FP), AL
 	TESTB  AL, AL
-	JZ     l20
+	JZ     l26
 	MOVQ   R9, AX
 	VADDPS (AX), Y0, Y0
 	VADDPS 32(AX), Y1, Y1
@@ -606,7 +808,7 @@ l24:
 	VADDPS 32(AX), Y5, Y5
 	ADDQ   R10, AX
 
-l20:
+l26:
 	VMOVUPS Y0, (R9)
 	VMOVUPS Y1, 32(R9)
 	ADDQ    R10, R9
@@ -619,9 +821,9 @@ l20:
 	VZEROUPPER
 	RET
 
-l19:
+l25:
 	CMPQ       AX, $0x02
-	JNE        l25
+	JNE        l31
 	MOVQ       k+8(FP), AX
 	MOVQ       a_base+16(FP), CX
 	MOVQ       aRow+40(FP), DX
@@ -648,9 +850,9 @@ l19:
 	PREFETCHT0 60(R11)
 	ADDQ       R10, R11
 	CMPQ       AX, $0x02
-	JL         l28
+	JL         l34
 
-l27:
+l33:
 	VMOVUPS      (SI), Y4
 	VMOVUPS      32(SI), Y5
 	PREFETCHT0   1024(SI)
@@ -677,13 +879,13 @@ l27:
 	ADDQ         DI, SI
 	SUBQ         $0x02, AX
 	CMPQ         AX, $0x02
-	JGE          l27
+	JGE          l33
 
-l28:
+l34:
 	CMPQ AX, $0x01
-	JL   l30
+	JL   l36
 
-l29:
+l35:
 	VMOVUPS      (SI), Y4
 	VMOVUPS      32(SI), Y5
 	PREFETCHT0   1024(SI)
@@ -698,12 +900,12 @@ l29:
 	ADDQ         DI, SI
 	SUBQ         $0x01, AX
 	CMPQ         AX, $0x01
-	JGE          l29
+	JGE          l35
 
-l30:
+l36:
 	MOVB   add+120(FP), AL
 	TESTB  AL, AL
-	JZ     l26
+	JZ     l32
 	MOVQ   R9, AX
 	VADDPS (AX), Y0, Y0
 	VADDPS 32(AX), Y1, Y1
@@ -712,7 +914,7 @@ l30:
 	VADDPS 32(AX), Y3, Y3
 	ADDQ   R10, AX
 
-l26:
+l32:
 	VMOVUPS Y0, (R9)
 	VMOVUPS Y1, 32(R9)
 	ADDQ    R10, R9
@@ -722,7 +924,7 @@ l26:
 	VZEROUPPER
 	RET
 
-l25:
+l31:
 	MOVQ       k+8(FP), AX
 	MOVQ       a_base+16(FP), CX
 	MOVQ       aRow+40(FP), DX
@@ -744,9 +946,9 @@ l25:
 	PREFETCHT0 60(R10)
 	ADDQ       R9, R10
 	CMPQ       AX, $0x02
-	JL         l34
+	JL         l40
 
-l33:
+l39:
 	VMOVUPS      (SI), Y2
 	VMOVUPS      32(SI), Y3
 	PREFETCHT0   1024(SI)
@@ -767,13 +969,13 @@ l33:
 	ADDQ         DI, SI
 	SUBQ         $0x02, AX
 	CMPQ         AX, $0x02
-	JGE          l33
+	JGE          l39
 
-l34:
+l40:
 	CMPQ AX, $0x01
-	JL   l36
+	JL   l42
 
-l35:
+l41:
 	VMOVUPS      (SI), Y2
 	VMOVUPS      32(SI), Y3
 	PREFETCHT0   1024(SI)
@@ -785,18 +987,18 @@ l35:
 	ADDQ         DI, SI
 	SUBQ         $0x01, AX
 	CMPQ         AX, $0x01
-	JGE          l35
+	JGE          l41
 
-l36:
+l42:
 	MOVB   add+120(FP), AL
 	TESTB  AL, AL
-	JZ     l32
+	JZ     l38
 	MOVQ   DX, AX
 	VADDPS (AX), Y0, Y0
 	VADDPS 32(AX), Y1, Y1
 	ADDQ   R9, AX
 
-l32:
+l38:
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    R9, DX
@@ -812,9 +1014,9 @@ TEXT ·transposeStripAVX2(SB), NOSPLIT, $0-64
 	SHLQ $0x02, DX
 	MOVQ k+56(FP), BX
 	CMPQ BX, $0x04
-	JL   l38
+	JL   l44
 
-l37:
+l43:
 	MOVQ        CX, SI
 	VMOVUPS     (SI), X0
 	VINSERTF128 $0x01, (SI)(DX*4), Y0, Y0
@@ -844,9 +1046,105 @@ l37:
 	ADDQ        $0x00000100, AX
 	SUBQ        $0x04, BX
 	CMPQ        BX, $0x04
-	JGE         l37
+	JGE         l43
 
-l38:
+l44:
+	VZEROUPPER
+	RET
+
+// func packStripAVX2(dst []float32, src []float32, srcRow int, k int)
+// Requires: AVX, MMX+
+TEXT ·packStripAVX2(SB), NOSPLIT, $0-64
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ srcRow+48(FP), DX
+	SHLQ $0x02, DX
+	MOVQ k+56(FP), BX
+	CMPQ BX, $0x01
+	JL   l46
+
+l45:
+	PREFETCHT0 60(CX)(DX*8)
+	VMOVUPS    (CX), Y0
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    32(CX), Y0
+	VMOVUPS    Y0, 32(AX)
+	ADDQ       DX, CX
+	ADDQ       $0x40, AX
+	SUBQ       $0x01, BX
+	CMPQ       BX, $0x01
+	JGE        l45
+
+l46:
+	VZEROUPPER
+	RET
+
+// func gatherTilesAVX2(dst []float32, src []float32, srcRow int, k int)
+// Requires: AVX, MMX+
+TEXT ·gatherTilesAVX2(SB), NOSPLIT, $0-64
+	MOVQ   dst_base+0(FP), AX
+	MOVQ   src_base+24(FP), CX
+	MOVQ   srcRow+48(FP), DX
+	SHLQ   $0x02, DX
+	MOVQ   k+56(FP), BX
+	MOVQ   BX, SI
+	IMUL3Q $0x18, BX, SI
+	CMPQ   BX, $0x01
+	JL     l48
+
+l47:
+	PREFETCHT0 (CX)(DX*8)
+	PREFETCHT0 64(CX)(DX*8)
+	PREFETCHT0 128(CX)(DX*8)
+	PREFETCHT0 188(CX)(DX*8)
+	MOVQ       AX, DI
+	VMOVUPS    (CX), X0
+	VMOVQ      16(CX), X1
+	VMOVUPS    X0, (DI)
+	VMOVQ      X1, 16(DI)
+	ADDQ       SI, DI
+	VMOVUPS    24(CX), X0
+	VMOVQ      40(CX), X1
+	VMOVUPS    X0, (DI)
+	VMOVQ      X1, 16(DI)
+	ADDQ       SI, DI
+	VMOVUPS    48(CX), X0
+	VMOVQ      64(CX), X1
+	VMOVUPS    X0, (DI)
+	VMOVQ      X1, 16(DI)
+	ADDQ       SI, DI
+	VMOVUPS    72(CX), X0
+	VMOVQ      88(CX), X1
+	VMOVUPS    X0, (DI)
+	VMOVQ      X1, 16(DI)
+	ADDQ       SI, DI
+	VMOVUPS    96(CX), X0
+	VMOVQ      112(CX), X1
+	VMOVUPS    X0, (DI)
+	VMOVQ      X1, 16(DI)
+	ADDQ       SI, DI
+	VMOVUPS    120(CX), X0
+	VMOVQ      136(CX), X1
+	VMOVUPS    X0, (DI)
+	VMOVQ      X1, 16(DI)
+	ADDQ       SI, DI
+	VMOVUPS    144(CX), X0
+	VMOVQ      160(CX), X1
+	VMOVUPS    X0, (DI)
+	VMOVQ      X1, 16(DI)
+	ADDQ       SI, DI
+	VMOVUPS    168(CX), X0
+	VMOVQ      184(CX), X1
+	VMOVUPS    X0, (DI)
+	VMOVQ      X1, 16(DI)
+	ADDQ       SI, DI
+	ADDQ       DX, CX
+	ADDQ       $0x18, AX
+	SUBQ       $0x01, BX
+	CMPQ       BX, $0x01
+	JGE        l47
+
+l48:
 	VZEROUPPER
 	RET
 
@@ -861,9 +1159,9 @@ TEXT ·vecMatAVX2(SB), NOSPLIT, $0-72
 	MOVQ CX, DI
 	SHLQ $0x02, DI
 	CMPQ CX, $0x40
-	JL   l40
+	JL   l50
 
-l39:
+l49:
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
 	VMOVUPS 64(AX), Y2
@@ -876,9 +1174,9 @@ l39:
 	MOVQ    DX, R9
 	MOVQ    BX, R10
 	CMPQ    R10, $0x01
-	JL      l42
+	JL      l52
 
-l41:
+l51:
 	VBROADCASTSS (R9), Y8
 	VFMADD231PS  (R8), Y8, Y0
 	VFMADD231PS  32(R8), Y8, Y1
@@ -892,9 +1190,9 @@ l41:
 	ADDQ         DI, R8
 	SUBQ         $0x01, R10
 	CMPQ         R10, $0x01
-	JGE          l41
+	JGE          l51
 
-l42:
+l52:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
@@ -907,23 +1205,23 @@ l42:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x40, CX
 	CMPQ    CX, $0x40
-	JGE     l39
+	JGE     l49
 
-l40:
+l50:
 	MOVQ CX, R8
 	XORQ CX, CX
 	CMPQ R8, $0x08
-	JL   l45
+	JL   l55
 
-l44:
+l54:
 	VMOVUPS (AX)(CX*4), Y0
 	MOVQ    SI, R9
 	MOVQ    DX, R10
 	MOVQ    BX, R11
 	CMPQ    R11, $0x01
-	JL      l47
+	JL      l57
 
-l46:
+l56:
 	VBROADCASTSS (R10), Y1
 	VMOVUPS      (R9)(CX*4), Y2
 	VFMADD231PS  Y2, Y1, Y0
@@ -931,26 +1229,26 @@ l46:
 	ADDQ         DI, R9
 	SUBQ         $0x01, R11
 	CMPQ         R11, $0x01
-	JGE          l46
+	JGE          l56
 
-l47:
+l57:
 	VMOVUPS Y0, (AX)(CX*4)
 	ADDQ    $0x08, CX
 	SUBQ    $0x08, R8
 	CMPQ    R8, $0x08
-	JGE     l44
+	JGE     l54
 
-l45:
+l55:
 	NEGQ       R8
-	JZ         l43
+	JZ         l53
 	LEAQ       tailMask<>+0(SB), R9
 	VMOVUPS    32(R9)(R8*4), Y0
 	VMASKMOVPS (AX)(CX*4), Y0, Y1
 	MOVQ       DX, DX
 	CMPQ       BX, $0x01
-	JL         l49
+	JL         l59
 
-l48:
+l58:
 	VBROADCASTSS (DX), Y2
 	VMASKMOVPS   (SI)(CX*4), Y0, Y3
 	VFMADD231PS  Y3, Y2, Y1
@@ -958,12 +1256,12 @@ l48:
 	ADDQ         DI, SI
 	SUBQ         $0x01, BX
 	CMPQ         BX, $0x01
-	JGE          l48
+	JGE          l58
 
-l49:
+l59:
 	VMASKMOVPS Y1, Y0, (AX)(CX*4)
 
-l43:
+l53:
 	VZEROUPPER
 	RET
 
@@ -991,9 +1289,9 @@ TEXT ·tileInt8AVX2(SB), NOSPLIT, $0-144
 	LEAQ    (CX)(CX*2), R9
 	VMOVUPS x00010001<>+0(SB), Y0
 	CMPQ    AX, $0x04
-	JL      l51
+	JL      l61
 
-l50:
+l60:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
@@ -1005,9 +1303,9 @@ l50:
 	MOVQ   w_base+64(FP), R10
 	MOVQ   CX, R11
 	CMPQ   R11, $0x08
-	JL     l53
+	JL     l63
 
-l52:
+l62:
 	VMOVUPS      (R10), Y9
 	VMOVUPS      32(R10), Y10
 	VMOVUPS      64(R10), Y11
@@ -1063,9 +1361,9 @@ l52:
 	ADDQ         $0x00000080, R10
 	SUBQ         $0x08, R11
 	CMPQ         R11, $0x08
-	JGE          l52
+	JGE          l62
 
-l53:
+l63:
 	ADDQ         R9, DX
 	VBROADCASTSS (BX), Y9
 	VBROADCASTSS 4(BX), Y10
@@ -1130,9 +1428,9 @@ l53:
 	ADDQ         $0x20, BX
 	SUBQ         $0x04, AX
 	CMPQ         AX, $0x04
-	JGE          l50
+	JGE          l60
 
-l51:
+l61:
 	VZEROUPPER
 	RET
 
@@ -1153,9 +1451,9 @@ TEXT ·quantizeAVX2(SB), NOSPLIT, $0-56
 	MOVQ    DX, SI
 	XORQ    BX, BX
 	CMPQ    SI, $0x08
-	JL      l56
+	JL      l66
 
-l55:
+l65:
 	VMOVUPS (CX)(BX*4), Y2
 	VMINPS  Y2, Y0, Y0
 	VMOVUPS (CX)(BX*4), Y2
@@ -1163,11 +1461,11 @@ l55:
 	ADDQ    $0x08, BX
 	SUBQ    $0x08, SI
 	CMPQ    SI, $0x08
-	JGE     l55
+	JGE     l65
 
-l56:
+l66:
 	NEGQ       SI
-	JZ         l54
+	JZ         l64
 	LEAQ       tailMask<>+0(SB), DI
 	VMOVUPS    32(DI)(SI*4), Y2
 	VMASKMOVPS (CX)(BX*4), Y2, Y3
@@ -1177,7 +1475,7 @@ l56:
 	VBLENDVPS  Y2, Y3, Y1, Y3
 	VMAXPS     Y3, Y1, Y1
 
-l54:
+l64:
 	VPERM2F128 $0x01, Y0, Y0, Y2
 	VMINPS     Y2, Y0, Y0
 	VPERMILPS  $0x4e, Y0, Y2
@@ -1198,9 +1496,9 @@ l54:
 	MOVQ       DX, BX
 	XORQ       DX, DX
 	CMPQ       BX, $0x08
-	JL         l59
+	JL         l69
 
-l58:
+l68:
 	VMOVUPS      (CX)(DX*4), Y3
 	VSUBPS       Y0, Y3, Y3
 	VMULPS       Y2, Y3, Y3
@@ -1212,11 +1510,11 @@ l58:
 	ADDQ         $0x08, DX
 	SUBQ         $0x08, BX
 	CMPQ         BX, $0x08
-	JGE          l58
+	JGE          l68
 
-l59:
+l69:
 	NEGQ         BX
-	JZ           l57
+	JZ           l67
 	LEAQ         tailMask<>+0(SB), SI
 	VMOVUPS      32(SI)(BX*4), Y3
 	VMASKMOVPS   (CX)(DX*4), Y3, Y4
@@ -1229,7 +1527,7 @@ l59:
 	VPACKUSWB    X2, X2, X2
 	VMOVQ        X2, (AX)(DX*1)
 
-l57:
+l67:
 	VZEROUPPER
 	MOVSS X1, step+48(FP)
 	MOVSS X0, least+52(FP)
@@ -1276,9 +1574,9 @@ TEXT ·axpyAVX2(SB), NOSPLIT, $0-56
 	MOVQ         DX, BX
 	XORQ         DX, DX
 	CMPQ         BX, $0x08
-	JL           l62
+	JL           l72
 
-l61:
+l71:
 	VMOVUPS     (AX)(DX*4), Y1
 	VMOVUPS     (CX)(DX*4), Y2
 	VFMADD231PS Y2, Y0, Y1
@@ -1286,11 +1584,11 @@ l61:
 	ADDQ        $0x08, DX
 	SUBQ        $0x08, BX
 	CMPQ        BX, $0x08
-	JGE         l61
+	JGE         l71
 
-l62:
+l72:
 	NEGQ        BX
-	JZ          l60
+	JZ          l70
 	LEAQ        tailMask<>+0(SB), SI
 	VMOVUPS     32(SI)(BX*4), Y1
 	VMASKMOVPS  (AX)(DX*4), Y1, Y2
@@ -1298,7 +1596,7 @@ l62:
 	VFMADD231PS Y3, Y0, Y2
 	VMASKMOVPS  Y2, Y1, (AX)(DX*4)
 
-l60:
+l70:
 	VZEROUPPER
 	RET
 
@@ -1313,9 +1611,9 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-52
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	CMPQ   DX, $0x20
-	JL     l64
+	JL     l74
 
-l63:
+l73:
 	VMOVUPS     (AX), Y4
 	VFMADD231PS (CX), Y4, Y0
 	VMOVUPS     32(AX), Y4
@@ -1328,36 +1626,36 @@ l63:
 	LEAQ        128(CX), CX
 	SUBQ        $0x20, DX
 	CMPQ        DX, $0x20
-	JGE         l63
+	JGE         l73
 
-l64:
+l74:
 	VADDPS Y1, Y0, Y0
 	VADDPS Y2, Y0, Y0
 	VADDPS Y3, Y0, Y0
 	MOVQ   DX, BX
 	XORQ   DX, DX
 	CMPQ   BX, $0x08
-	JL     l67
+	JL     l77
 
-l66:
+l76:
 	VMOVUPS     (AX)(DX*4), Y1
 	VMOVUPS     (CX)(DX*4), Y2
 	VFMADD231PS Y1, Y2, Y0
 	ADDQ        $0x08, DX
 	SUBQ        $0x08, BX
 	CMPQ        BX, $0x08
-	JGE         l66
+	JGE         l76
 
-l67:
+l77:
 	NEGQ        BX
-	JZ          l65
+	JZ          l75
 	LEAQ        tailMask<>+0(SB), SI
 	VMOVUPS     32(SI)(BX*4), Y1
 	VMASKMOVPS  (AX)(DX*4), Y1, Y2
 	VMASKMOVPS  (CX)(DX*4), Y1, Y1
 	VFMADD231PS Y2, Y1, Y0
 
-l65:
+l75:
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VPERMILPS  $0x4e, Y0, Y1
@@ -1392,9 +1690,9 @@ TEXT ·adamWAVX2(SB), NOSPLIT, $0-120
 	MOVQ         SI, DI
 	XORQ         SI, SI
 	CMPQ         DI, $0x08
-	JL           l70
+	JL           l80
 
-l69:
+l79:
 	VMOVUPS      (CX)(SI*4), Y7
 	VMOVUPS      (DX)(SI*4), Y8
 	VMOVUPS      (BX)(SI*4), Y9
@@ -1417,11 +1715,11 @@ l69:
 	ADDQ         $0x08, SI
 	SUBQ         $0x08, DI
 	CMPQ         DI, $0x08
-	JGE          l69
+	JGE          l79
 
-l70:
+l80:
 	NEGQ         DI
-	JZ           l68
+	JZ           l78
 	LEAQ         tailMask<>+0(SB), R8
 	VMOVUPS      32(R8)(DI*4), Y7
 	VMASKMOVPS   (CX)(SI*4), Y7, Y8
@@ -1444,7 +1742,7 @@ l70:
 	VMASKMOVPS   Y11, Y7, (AX)(SI*4)
 	VMASKMOVPS   Y6, Y7, (CX)(SI*4)
 
-l68:
+l78:
 	VZEROUPPER
 	RET
 
@@ -1458,9 +1756,9 @@ TEXT ·geluAVX2(SB), NOSPLIT, $0-48
 	MOVQ   DX, BX
 	XORQ   DX, DX
 	CMPQ   BX, $0x08
-	JL     l73
+	JL     l83
 
-l72:
+l82:
 	VMOVUPS      (CX)(DX*4), Y1
 	VMOVUPS      x3f000000<>+0(SB), Y3
 	VANDPS       x7fffffff<>+0(SB), Y1, Y2
@@ -1483,11 +1781,11 @@ l72:
 	ADDQ         $0x08, DX
 	SUBQ         $0x08, BX
 	CMPQ         BX, $0x08
-	JGE          l72
+	JGE          l82
 
-l73:
+l83:
 	NEGQ         BX
-	JZ           l71
+	JZ           l81
 	LEAQ         tailMask<>+0(SB), SI
 	VMOVUPS      32(SI)(BX*4), Y1
 	VMASKMOVPS   (CX)(DX*4), Y1, Y2
@@ -1510,7 +1808,7 @@ l73:
 	VFNMADD231PS Y3, Y4, Y2
 	VMASKMOVPS   Y2, Y1, (AX)(DX*4)
 
-l71:
+l81:
 	VZEROUPPER
 	RET
 
@@ -1578,9 +1876,9 @@ TEXT ·geluBackwardAVX2(SB), NOSPLIT, $0-72
 	MOVQ BX, SI
 	XORQ BX, BX
 	CMPQ SI, $0x08
-	JL   l76
+	JL   l86
 
-l75:
+l85:
 	VMOVUPS      (DX)(BX*4), Y0
 	VMOVUPS      x3f800000<>+0(SB), Y2
 	VMOVUPS      x3f000000<>+0(SB), Y4
@@ -1627,11 +1925,11 @@ l75:
 	ADDQ         $0x08, BX
 	SUBQ         $0x08, SI
 	CMPQ         SI, $0x08
-	JGE          l75
+	JGE          l85
 
-l76:
+l86:
 	NEGQ         SI
-	JZ           l74
+	JZ           l84
 	LEAQ         tailMask<>+0(SB), DI
 	VMOVUPS      32(DI)(SI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), Y0, Y1
@@ -1678,7 +1976,7 @@ l76:
 	VFMADD231PS  Y2, Y5, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*4)
 
-l74:
+l84:
 	VZEROUPPER
 	RET
 
@@ -1760,9 +2058,9 @@ TEXT ·sigmoidAVX2(SB), NOSPLIT, $0-32
 	MOVQ         CX, DX
 	XORQ         CX, CX
 	CMPQ         DX, $0x08
-	JL           l79
+	JL           l89
 
-l78:
+l88:
 	VXORPS       Y2, Y2, Y2
 	VMOVUPS      (AX)(CX*4), Y3
 	VFNMADD231PS Y3, Y0, Y2
@@ -1789,11 +2087,11 @@ l78:
 	ADDQ         $0x08, CX
 	SUBQ         $0x08, DX
 	CMPQ         DX, $0x08
-	JGE          l78
+	JGE          l88
 
-l79:
+l89:
 	NEGQ         DX
-	JZ           l77
+	JZ           l87
 	LEAQ         tailMask<>+0(SB), BX
 	VMOVUPS      32(BX)(DX*4), Y2
 	VXORPS       Y3, Y3, Y3
@@ -1820,7 +2118,7 @@ l79:
 	VADDPS       Y1, Y5, Y5
 	VMASKMOVPS   Y5, Y2, (AX)(CX*4)
 
-l77:
+l87:
 	VZEROUPPER
 	RET
 
@@ -1837,26 +2135,26 @@ TEXT ·softmaxAVX2(SB), NOSPLIT, $0-28
 	MOVQ         CX, BX
 	XORQ         DX, DX
 	CMPQ         BX, $0x08
-	JL           l82
+	JL           l92
 
-l81:
+l91:
 	VMOVUPS (AX)(DX*4), Y4
 	VMAXPS  Y4, Y1, Y1
 	ADDQ    $0x08, DX
 	SUBQ    $0x08, BX
 	CMPQ    BX, $0x08
-	JGE     l81
+	JGE     l91
 
-l82:
+l92:
 	NEGQ       BX
-	JZ         l80
+	JZ         l90
 	LEAQ       tailMask<>+0(SB), SI
 	VMOVUPS    32(SI)(BX*4), Y4
 	VMASKMOVPS (AX)(DX*4), Y4, Y5
 	VBLENDVPS  Y4, Y5, Y1, Y5
 	VMAXPS     Y5, Y1, Y1
 
-l80:
+l90:
 	VPERM2F128 $0x01, Y1, Y1, Y4
 	VMAXPS     Y4, Y1, Y1
 	VPERMILPS  $0x4e, Y1, Y4
@@ -1866,9 +2164,9 @@ l80:
 	MOVQ       CX, BX
 	XORQ       DX, DX
 	CMPQ       BX, $0x08
-	JL         l85
+	JL         l95
 
-l84:
+l94:
 	VMOVUPS      (AX)(DX*4), Y4
 	VSUBPS       Y1, Y4, Y4
 	VMULPS       Y0, Y4, Y4
@@ -1893,11 +2191,11 @@ l84:
 	ADDQ         $0x08, DX
 	SUBQ         $0x08, BX
 	CMPQ         BX, $0x08
-	JGE          l84
+	JGE          l94
 
-l85:
+l95:
 	NEGQ         BX
-	JZ           l83
+	JZ           l93
 	LEAQ         tailMask<>+0(SB), SI
 	VMOVUPS      32(SI)(BX*4), Y4
 	VMASKMOVPS   (AX)(DX*4), Y4, Y5
@@ -1923,7 +2221,7 @@ l85:
 	VADDPS       Y1, Y2, Y2
 	VMASKMOVPS   Y1, Y4, (AX)(DX*4)
 
-l83:
+l93:
 	VPERM2F128 $0x01, Y2, Y2, Y0
 	VADDPS     Y0, Y2, Y2
 	VPERMILPS  $0x4e, Y2, Y0
@@ -1934,27 +2232,27 @@ l83:
 	MOVQ       CX, DX
 	XORQ       CX, CX
 	CMPQ       DX, $0x08
-	JL         l88
+	JL         l98
 
-l87:
+l97:
 	VMOVUPS (AX)(CX*4), Y0
 	VMULPS  Y3, Y0, Y0
 	VMOVUPS Y0, (AX)(CX*4)
 	ADDQ    $0x08, CX
 	SUBQ    $0x08, DX
 	CMPQ    DX, $0x08
-	JGE     l87
+	JGE     l97
 
-l88:
+l98:
 	NEGQ       DX
-	JZ         l86
+	JZ         l96
 	LEAQ       tailMask<>+0(SB), BX
 	VMOVUPS    32(BX)(DX*4), Y0
 	VMASKMOVPS (AX)(CX*4), Y0, Y1
 	VMULPS     Y3, Y1, Y1
 	VMASKMOVPS Y1, Y0, (AX)(CX*4)
 
-l86:
+l96:
 	VZEROUPPER
 	RET
 
@@ -1975,25 +2273,25 @@ TEXT ·layerNormAVX2(SB), NOSPLIT, $0-112
 	MOVQ         SI, R8
 	XORQ         DI, DI
 	CMPQ         R8, $0x08
-	JL           l91
+	JL           l101
 
-l90:
+l100:
 	VMOVUPS (CX)(DI*4), Y4
 	VADDPS  Y4, Y1, Y1
 	ADDQ    $0x08, DI
 	SUBQ    $0x08, R8
 	CMPQ    R8, $0x08
-	JGE     l90
+	JGE     l100
 
-l91:
+l101:
 	NEGQ       R8
-	JZ         l89
+	JZ         l99
 	LEAQ       tailMask<>+0(SB), R9
 	VMOVUPS    32(R9)(R8*4), Y4
 	VMASKMOVPS (CX)(DI*4), Y4, Y4
 	VADDPS     Y4, Y1, Y1
 
-l89:
+l99:
 	VPERM2F128 $0x01, Y1, Y1, Y4
 	VADDPS     Y4, Y1, Y1
 	VPERMILPS  $0x4e, Y1, Y4
@@ -2004,20 +2302,20 @@ l89:
 	MOVQ       SI, R8
 	XORQ       DI, DI
 	CMPQ       R8, $0x08
-	JL         l94
+	JL         l104
 
-l93:
+l103:
 	VMOVUPS     (CX)(DI*4), Y4
 	VSUBPS      Y1, Y4, Y4
 	VFMADD231PS Y4, Y4, Y2
 	ADDQ        $0x08, DI
 	SUBQ        $0x08, R8
 	CMPQ        R8, $0x08
-	JGE         l93
+	JGE         l103
 
-l94:
+l104:
 	NEGQ        R8
-	JZ          l92
+	JZ          l102
 	LEAQ        tailMask<>+0(SB), R9
 	VMOVUPS     32(R9)(R8*4), Y4
 	VMASKMOVPS  (CX)(DI*4), Y4, Y5
@@ -2025,7 +2323,7 @@ l94:
 	VSUBPS      Y1, Y5, Y5
 	VFMADD231PS Y5, Y5, Y2
 
-l92:
+l102:
 	VPERM2F128   $0x01, Y2, Y2, Y4
 	VADDPS       Y4, Y2, Y2
 	VPERMILPS    $0x4e, Y2, Y4
@@ -2040,9 +2338,9 @@ l92:
 	MOVQ         SI, DI
 	XORQ         SI, SI
 	CMPQ         DI, $0x08
-	JL           l97
+	JL           l107
 
-l96:
+l106:
 	VMOVUPS     (CX)(SI*4), Y0
 	VSUBPS      Y1, Y0, Y0
 	VMULPS      Y3, Y0, Y0
@@ -2053,11 +2351,11 @@ l96:
 	ADDQ        $0x08, SI
 	SUBQ        $0x08, DI
 	CMPQ        DI, $0x08
-	JGE         l96
+	JGE         l106
 
-l97:
+l107:
 	NEGQ        DI
-	JZ          l95
+	JZ          l105
 	LEAQ        tailMask<>+0(SB), R8
 	VMOVUPS     32(R8)(DI*4), Y0
 	VMASKMOVPS  (CX)(SI*4), Y0, Y2
@@ -2068,8 +2366,220 @@ l97:
 	VFMADD213PS Y4, Y5, Y2
 	VMASKMOVPS  Y2, Y0, (AX)(SI*4)
 
-l95:
+l105:
 	VZEROUPPER
 	MOVSS X1, mean+104(FP)
 	MOVSS X3, scale+108(FP)
+	RET
+
+// func layerNormBackwardAVX2(dx []float32, dGain []float32, dy []float32, x []float32, gain []float32, mean float32, scale float32)
+// Requires: AVX, AVX2, FMA3, SSE
+TEXT ·layerNormBackwardAVX2(SB), NOSPLIT, $0-128
+	MOVQ         dx_base+0(FP), AX
+	MOVQ         dGain_base+24(FP), CX
+	MOVQ         dy_base+48(FP), DX
+	MOVQ         x_base+72(FP), BX
+	MOVQ         gain_base+96(FP), SI
+	MOVQ         dx_len+8(FP), DI
+	MOVSS        mean+120(FP), X0
+	VBROADCASTSS X0, Y0
+	MOVSS        scale+124(FP), X1
+	VBROADCASTSS X1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VCVTSI2SSQ   DI, X2, X2
+	VBROADCASTSS X2, Y2
+	MOVQ         DI, R9
+	XORQ         R8, R8
+	CMPQ         R9, $0x08
+	JL           l110
+
+l109:
+	VMOVUPS     (BX)(R8*4), Y5
+	VSUBPS      Y0, Y5, Y5
+	VMULPS      Y1, Y5, Y5
+	VMOVUPS     (DX)(R8*4), Y6
+	VMOVUPS     (SI)(R8*4), Y7
+	VMOVUPS     (CX)(R8*4), Y8
+	VMULPS      Y6, Y5, Y5
+	VADDPS      Y5, Y8, Y8
+	VMOVUPS     Y8, (CX)(R8*4)
+	VFMADD231PS Y5, Y7, Y3
+	VFMADD231PS Y6, Y7, Y4
+	ADDQ        $0x08, R8
+	SUBQ        $0x08, R9
+	CMPQ        R9, $0x08
+	JGE         l109
+
+l110:
+	NEGQ        R9
+	JZ          l108
+	LEAQ        tailMask<>+0(SB), R10
+	VMOVUPS     32(R10)(R9*4), Y5
+	VMASKMOVPS  (BX)(R8*4), Y5, Y6
+	VSUBPS      Y0, Y6, Y6
+	VMULPS      Y1, Y6, Y6
+	VMASKMOVPS  (DX)(R8*4), Y5, Y7
+	VMASKMOVPS  (SI)(R8*4), Y5, Y8
+	VMASKMOVPS  (CX)(R8*4), Y5, Y9
+	VMULPS      Y7, Y6, Y6
+	VADDPS      Y6, Y9, Y9
+	VMASKMOVPS  Y9, Y5, (CX)(R8*4)
+	VFMADD231PS Y6, Y8, Y3
+	VFMADD231PS Y7, Y8, Y4
+
+l108:
+	VPERM2F128 $0x01, Y3, Y3, Y5
+	VADDPS     Y5, Y3, Y3
+	VPERMILPS  $0x4e, Y3, Y5
+	VADDPS     Y5, Y3, Y3
+	VPERMILPS  $0xb1, Y3, Y5
+	VADDPS     Y5, Y3, Y3
+	VDIVPS     Y2, Y3, Y3
+	VPERM2F128 $0x01, Y4, Y4, Y5
+	VADDPS     Y5, Y4, Y4
+	VPERMILPS  $0x4e, Y4, Y5
+	VADDPS     Y5, Y4, Y4
+	VPERMILPS  $0xb1, Y4, Y5
+	VADDPS     Y5, Y4, Y4
+	VDIVPS     Y2, Y4, Y4
+	XORQ       CX, CX
+	CMPQ       DI, $0x08
+	JL         l113
+
+l112:
+	VMOVUPS      (DX)(CX*4), Y2
+	VMOVUPS      (AX)(CX*4), Y5
+	VMOVUPS      (SI)(CX*4), Y6
+	VFMSUB213PS  Y4, Y6, Y2
+	VMOVUPS      (BX)(CX*4), Y6
+	VSUBPS       Y0, Y6, Y6
+	VMULPS       Y1, Y6, Y6
+	VFNMADD231PS Y6, Y3, Y2
+	VFMADD231PS  Y1, Y2, Y5
+	VMOVUPS      Y5, (AX)(CX*4)
+	ADDQ         $0x08, CX
+	SUBQ         $0x08, DI
+	CMPQ         DI, $0x08
+	JGE          l112
+
+l113:
+	NEGQ         DI
+	JZ           l111
+	LEAQ         tailMask<>+0(SB), R8
+	VMOVUPS      32(R8)(DI*4), Y2
+	VMASKMOVPS   (DX)(CX*4), Y2, Y5
+	VMASKMOVPS   (AX)(CX*4), Y2, Y6
+	VMASKMOVPS   (SI)(CX*4), Y2, Y7
+	VFMSUB213PS  Y4, Y7, Y5
+	VMASKMOVPS   (BX)(CX*4), Y2, Y4
+	VSUBPS       Y0, Y4, Y4
+	VMULPS       Y1, Y4, Y4
+	VFNMADD231PS Y4, Y3, Y5
+	VFMADD231PS  Y1, Y5, Y6
+	VMASKMOVPS   Y6, Y2, (AX)(CX*4)
+
+l111:
+	VZEROUPPER
+	RET
+
+DATA mixStarts<>+0(SB)/8, $0x0000000000000000
+DATA mixStarts<>+8(SB)/8, $0x78dde6e5fd29f054
+DATA mixStarts<>+16(SB)/8, $0xf1bbcdcbfa53e0a8
+DATA mixStarts<>+24(SB)/8, $0x6a99b4b1f77dd0fc
+GLOBL mixStarts<>(SB), RODATA|NOPTR, $32
+
+DATA mixAdvance<>+0(SB)/8, $0xe3779b97f4a7c150
+DATA mixAdvance<>+8(SB)/8, $0xe3779b97f4a7c150
+DATA mixAdvance<>+16(SB)/8, $0xe3779b97f4a7c150
+DATA mixAdvance<>+24(SB)/8, $0xe3779b97f4a7c150
+GLOBL mixAdvance<>(SB), RODATA|NOPTR, $32
+
+DATA mixLow30<>+0(SB)/8, $0xbf58476d1ce4e5b9
+DATA mixLow30<>+8(SB)/8, $0xbf58476d1ce4e5b9
+DATA mixLow30<>+16(SB)/8, $0xbf58476d1ce4e5b9
+DATA mixLow30<>+24(SB)/8, $0xbf58476d1ce4e5b9
+GLOBL mixLow30<>(SB), RODATA|NOPTR, $32
+
+DATA mixHigh30<>+0(SB)/8, $0x00000000bf58476d
+DATA mixHigh30<>+8(SB)/8, $0x00000000bf58476d
+DATA mixHigh30<>+16(SB)/8, $0x00000000bf58476d
+DATA mixHigh30<>+24(SB)/8, $0x00000000bf58476d
+GLOBL mixHigh30<>(SB), RODATA|NOPTR, $32
+
+DATA mixLow27<>+0(SB)/8, $0x94d049bb133111eb
+DATA mixLow27<>+8(SB)/8, $0x94d049bb133111eb
+DATA mixLow27<>+16(SB)/8, $0x94d049bb133111eb
+DATA mixLow27<>+24(SB)/8, $0x94d049bb133111eb
+GLOBL mixLow27<>(SB), RODATA|NOPTR, $32
+
+DATA mixHigh27<>+0(SB)/8, $0x0000000094d049bb
+DATA mixHigh27<>+8(SB)/8, $0x0000000094d049bb
+DATA mixHigh27<>+16(SB)/8, $0x0000000094d049bb
+DATA mixHigh27<>+24(SB)/8, $0x0000000094d049bb
+GLOBL mixHigh27<>(SB), RODATA|NOPTR, $32
+
+// func addKeptAVX2(dst []float32, src []float32, state uint64, threshold uint32, scale float32)
+// Requires: AVX, AVX2, SSE
+TEXT ·addKeptAVX2(SB), NOSPLIT, $0-64
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVSS        scale+60(FP), X0
+	VBROADCASTSS X0, Y0
+	MOVQ         state+48(FP), DX
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Y1
+	VPADDQ       mixStarts<>+0(SB), Y1, Y1
+	MOVL         threshold+56(FP), DX
+	VMOVD        DX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ         dst_len+8(FP), DX
+	CMPQ         DX, $0x10
+	JL           l115
+
+l114:
+	VMOVUPS      Y1, Y3
+	VPSRLQ       $0x1e, Y3, Y4
+	VPXOR        Y4, Y3, Y3
+	VPSRLQ       $0x20, Y3, Y4
+	VPMULUDQ     mixLow30<>+0(SB), Y4, Y4
+	VPMULUDQ     mixHigh30<>+0(SB), Y3, Y5
+	VPMULUDQ     mixLow30<>+0(SB), Y3, Y3
+	VPADDQ       Y4, Y5, Y4
+	VPSLLQ       $0x20, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPSRLQ       $0x1b, Y3, Y4
+	VPXOR        Y4, Y3, Y3
+	VPSRLQ       $0x20, Y3, Y4
+	VPMULUDQ     mixLow27<>+0(SB), Y4, Y4
+	VPMULUDQ     mixHigh27<>+0(SB), Y3, Y5
+	VPMULUDQ     mixLow27<>+0(SB), Y3, Y3
+	VPADDQ       Y4, Y5, Y4
+	VPSLLQ       $0x20, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPSRLQ       $0x1f, Y3, Y4
+	VPXOR        Y4, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPMOVZXWD    X3, Y3
+	VPCMPGTD     Y3, Y2, Y3
+	VANDNPS      Y0, Y3, Y3
+	VMULPS       (CX), Y3, Y3
+	VADDPS       (AX), Y3, Y3
+	VMOVUPS      Y3, (AX)
+	VPMOVZXWD    X4, Y4
+	VPCMPGTD     Y4, Y2, Y4
+	VANDNPS      Y0, Y4, Y4
+	VMULPS       32(CX), Y4, Y4
+	VADDPS       32(AX), Y4, Y4
+	VMOVUPS      Y4, 32(AX)
+	VPADDQ       mixAdvance<>+0(SB), Y1, Y1
+	ADDQ         $0x40, CX
+	ADDQ         $0x40, AX
+	SUBQ         $0x10, DX
+	CMPQ         DX, $0x10
+	JGE          l114
+
+l115:
+	VZEROUPPER
 	RET

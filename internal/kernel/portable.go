@@ -7,9 +7,9 @@ import (
 
 var portable = backend{
 	name: "portable",
-	tile: tileGo, transposeStrip: transposeStripGo, vecMat: vecMatGo,
+	tile: tileGo, transposeStrip: transposeStripGo, packStrip: packStripGo, gatherTiles: gatherTilesGo, vecMat: vecMatGo,
 	tileInt8: tileInt8Go, quantize: quantizeGo,
-	axpy: axpyGo, dot: dotGo, adamW: adamWGo, layerNorm: layerNormGo,
+	axpy: axpyGo, dot: dotGo, adamW: adamWGo, layerNorm: layerNormGo, layerNormBackward: layerNormBackwardGo, addKept: addKeptGo,
 	gelu: geluGo, geluBackward: geluBackwardGo, sigmoid: sigmoidGo, softmax: softmaxGo,
 }
 
@@ -39,6 +39,24 @@ func transposeStripGo(dst, src []float32, srcRow, k int) {
 	for j := range 8 {
 		for p, v := range src[j*srcRow:][:k] {
 			dst[p*panelCols+j] = v
+		}
+	}
+}
+
+// packStripGo copies src (k,16) into the dense dst.
+func packStripGo(dst, src []float32, srcRow, k int) {
+	for p := range k {
+		copy(dst[p*panelCols:][:panelCols], src[p*srcRow:])
+	}
+}
+
+// gatherTilesGo writes each six columns of src (k,48) as a dense (k,6) part of dst.
+func gatherTilesGo(dst, src []float32, srcRow, k int) {
+	for p := range k {
+		row := (*[blockRows]float32)(src[p*srcRow:])
+		for i := 0; i < blockRows; i += tileRows {
+			to, from := (*[tileRows]float32)(dst[i*k+p*tileRows:]), (*[tileRows]float32)(row[i:])
+			to[0], to[1], to[2], to[3], to[4], to[5] = from[0], from[1], from[2], from[3], from[4], from[5]
 		}
 	}
 }
@@ -125,6 +143,38 @@ func layerNormGo(dst, x, gain, bias []float32, eps float32) (mean, scale float32
 		dst[i] = (v-mean)*scale*gain[i] + bias[i]
 	}
 	return mean, scale
+}
+
+func layerNormBackwardGo(dx, dGain, dy, x, gain []float32, mean, scale float32) {
+	n := len(dx)
+	dGain, dy, x, gain = dGain[:n], dy[:n], x[:n], gain[:n]
+	var along, shift float32 // the gradient's components along the standardised row and along ones
+	for j, v := range x {
+		g := dy[j] * (v - mean) * scale
+		dGain[j] += g
+		along, shift = along+g*gain[j], shift+dy[j]*gain[j]
+	}
+	along, shift = along*scale/float32(n), shift/float32(n)
+	for j, v := range x {
+		dx[j] += scale * (dy[j]*gain[j] - shift - (v-mean)*along)
+	}
+}
+
+// addKeptGo adds scale*src[i] to dst[i] unless a 16-bit draw is below threshold.
+// Each SplitMix64 output gives four draws. The assembly takes a multiple of sixteen.
+func addKeptGo(dst, src []float32, state uint64, threshold uint32, scale float32) {
+	factors := [2]float32{scale, 0}
+	var bits uint64
+	for i, v := range src[:len(dst)] {
+		if i%4 == 0 {
+			bits = state + uint64(i)*splitMixGamma
+			bits = (bits ^ bits>>30) * 0xbf58476d1ce4e5b9
+			bits = (bits ^ bits>>27) * 0x94d049bb133111eb
+			bits ^= bits >> 31
+		}
+		dst[i] += v * factors[(bits&0xffff-uint64(threshold))>>63]
+		bits >>= 16
+	}
 }
 
 func normalCDF(x float64) float64 { return 0.5 + 0.5*math.Erf(x/math.Sqrt2) }

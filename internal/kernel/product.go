@@ -27,7 +27,7 @@ type Packed struct {
 	data                   []float32
 }
 
-// Pack copies b into the layout that [MulPacked] reads.
+// Pack copies b into the layout that [AffinePacked] reads.
 func Pack(b Matrix) *Packed {
 	p := new(Packed)
 	p.fill(b, 1)
@@ -49,6 +49,10 @@ func (p *Packed) fillColumns(b Matrix, from, to int) {
 		panel, cols := p.data[col*b.Rows:][:p.panelStride], min(panelCols, to-col)
 		if cols < panelCols {
 			clear(panel)
+		}
+		if b.ColStride == 1 && cols == panelCols && b.Rows > 0 {
+			active.packStrip(panel, b.Data[col:], b.RowStride, b.Rows)
+			continue
 		}
 		if b.ColStride == 1 {
 			for i := range b.Rows {
@@ -82,11 +86,27 @@ type workspace struct {
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 // Mul sets the row-major matrix c to a*b, or adds a*b to it.
-func Mul(c, a, b Matrix, add bool, threads int) {
+func Mul(c, a, b Matrix, add bool, threads int) { mul(c, a, b, start{add: add}, threads) }
+
+// Affine sets the row-major matrix c to a*b, plus bias in each row.
+func Affine(c, a, b Matrix, bias []float32, threads int) { mul(c, a, b, start{true, bias}, threads) }
+
+// AffinePacked is [Affine] for a right-hand side that is used many times.
+func AffinePacked(c, a Matrix, b *Packed, bias []float32, threads int) {
+	mulPacked(c, a, b, start{true, bias}, threads)
+}
+
+// start is what a product is added to: nothing, the result as it is, or a bias in each row.
+type start struct {
+	add  bool
+	bias []float32
+}
+
+func mul(c, a, b Matrix, from start, threads int) {
 	if b.ColStride == 1 && b.Cols%panelCols == 0 && (a.Rows <= 2*tileRows || b.Rows*b.Cols <= 2048) {
 		// Too little reuse to pay for a copy.
 		b.check()
-		MulPacked(c, a, &Packed{b.Rows, b.Cols, b.RowStride, panelCols, b.Data}, add, threads)
+		mulPacked(c, a, &Packed{b.Rows, b.Cols, b.RowStride, panelCols, b.Data}, from, threads)
 		return
 	}
 	if a.Rows*a.Cols*b.Cols < minParallelWork {
@@ -98,18 +118,17 @@ func Mul(c, a, b Matrix, add bool, threads int) {
 	} else {
 		w.packed.rows, w.packed.cols = 0, b.Cols
 	}
-	MulPacked(c, a, &w.packed, add, threads)
+	mulPacked(c, a, &w.packed, from, threads)
 	workspaces.Put(w)
 }
 
-// MulPacked is [Mul] for a right-hand side that is used many times.
-func MulPacked(c, a Matrix, b *Packed, add bool, threads int) {
+func mulPacked(c, a Matrix, b *Packed, from start, threads int) {
 	if c.Rows != a.Rows || a.Cols != b.rows || c.Cols != b.cols || c.ColStride != 1 {
 		panic("kernel: shapes of a product do not match")
 	}
 	a.check()
 	c.check()
-	if a.Cols == 0 && !add {
+	if a.Cols == 0 && !from.add {
 		for i := range c.Rows {
 			clear(c.Row(i))
 		}
@@ -117,24 +136,28 @@ func MulPacked(c, a Matrix, b *Packed, add bool, threads int) {
 	down, across := (c.Rows+blockRows-1)/blockRows, (c.Cols+blockCols-1)/blockCols
 	if threads == 1 || c.Rows*c.Cols*a.Cols < minParallelWork {
 		for i := range down * across {
-			mulBlock(c, a, b, i%down*blockRows, i/down*blockCols, add)
+			mulBlock(c, a, b, i%down*blockRows, i/down*blockCols, from)
 		}
 		return
 	}
 	shared := *b // only this copy escapes, so the serial path does not allocate
-	parallel.For(threads, down*across, func(i int) { mulBlock(c, a, &shared, i%down*blockRows, i/down*blockCols, add) })
+	parallel.For(threads, down*across, func(i int) { mulBlock(c, a, &shared, i%down*blockRows, i/down*blockCols, from) })
 }
 
 // mulBlock computes the block of c that starts at (row,col).
-func mulBlock(c, a Matrix, b *Packed, row, col int, add bool) {
+func mulBlock(c, a Matrix, b *Packed, row, col int, from start) {
 	w := workspaces.Get().(*workspace)
 	rows, end := min(blockRows, c.Rows-row), min(col+blockCols, c.Cols)
+	for i := 0; i < rows && from.bias != nil; i++ {
+		copy(c.Row(row + i)[col:end], from.bias[col:end])
+	}
 	for p := 0; p < a.Cols; p += blockDepth {
 		k := min(blockDepth, a.Cols-p)
 		left := a.Block(row, p, rows, k)
 		stripStride := left.RowStride
 		if left.ColStride > 1 && k > 64 && rows == blockRows {
-			gatherTiles(w.left[:], left)
+			// Read in place, so long a stride would map to a few cache sets.
+			active.gatherTiles(w.left[:], left.Data, left.ColStride, k)
 			left.Data, left.ColStride, stripStride = w.left[:], tileRows, k
 		}
 		for j := col; j < end; j += panelCols {
@@ -143,27 +166,15 @@ func mulBlock(c, a Matrix, b *Packed, row, col int, add bool) {
 				n, strip := min(tileRows, rows-i), left.Data[i*stripStride:]
 				if j+panelCols <= end {
 					out := c.Data[(row+i)*c.RowStride+j:]
-					active.tile(n, k, strip, left.RowStride, left.ColStride, panel, b.rowStride, out, c.RowStride, add || p > 0)
+					active.tile(n, k, strip, left.RowStride, left.ColStride, panel, b.rowStride, out, c.RowStride, from.add || p > 0)
 					continue
 				}
 				active.tile(n, k, strip, left.RowStride, left.ColStride, panel, b.rowStride, w.edge[:], panelCols, false)
-				storeEdge(c.Block(row+i, j, n, end-j), w.edge[:], add || p > 0)
+				storeEdge(c.Block(row+i, j, n, end-j), w.edge[:], from.add || p > 0)
 			}
 		}
 	}
 	workspaces.Put(w)
-}
-
-// gatherTiles copies the column-major block a so that each tile's rows are
-// contiguous. Read in place, its long stride would map to a few cache sets.
-func gatherTiles(dst []float32, a Matrix) {
-	for p := range a.Cols {
-		column := (*[blockRows]float32)(a.Data[p*a.ColStride:])
-		for i := 0; i < blockRows; i += tileRows {
-			to, from := (*[tileRows]float32)(dst[i*a.Cols+p*tileRows:]), (*[tileRows]float32)(column[i:])
-			to[0], to[1], to[2], to[3], to[4], to[5] = from[0], from[1], from[2], from[3], from[4], from[5]
-		}
-	}
 }
 
 // storeEdge moves a tile that was computed aside into c, which is smaller.

@@ -58,6 +58,20 @@ func TestMulMatchesTheDefinitionForAnyShape(t *testing.T) {
 	})
 }
 
+func TestAffineAddsTheBiasToEveryRow(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, rng *rand.Rand) {
+		const rows, in, out = 55, 200, 401
+		a, b, bias := randomMatrix(rng, rows, in, 1, false), randomMatrix(rng, in, out, 0.1, true), normal(rng, out, 1)
+		want := Dense(rows, out, slices.Repeat(bias, rows))
+		got, packed := Dense(rows, out, normal(rng, rows*out, 1)), Dense(rows, out, normal(rng, rows*out, 1))
+		naiveMul(want, a, b, true)
+		Affine(got, a, b, bias, 2)
+		AffinePacked(packed, a, Pack(b), bias, 1)
+		mustAgree(t, "Affine", got.Data, want.Data, tolerance)
+		mustAgree(t, "AffinePacked", packed.Data, got.Data, 0)
+	})
+}
+
 func TestVecMatMatchesTheDefinition(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, rng *rand.Rand) {
 		for n := 1; n < 150; n += 7 {

@@ -34,6 +34,22 @@ func LayerNorm(dst, x, gain, bias []float32, eps float32) (mean, scale float32) 
 	return active.layerNorm(dst, x[:n], gain[:n], bias[:n], eps)
 }
 
+// LayerNormBackward adds to dx and dGain the gradients of a [LayerNorm] that returned mean and scale.
+func LayerNormBackward(dx, dGain, dy, x, gain []float32, mean, scale float32) {
+	n := len(dx)
+	active.layerNormBackward(dx, dGain[:n], dy[:n], x[:n], gain[:n], mean, scale)
+}
+
+const splitMixGamma = 0x9e3779b97f4a7c15
+
+// AddKept adds to dst the elements of src that dropout at a rate keeps, scaled to
+// keep their expectation. seed names a pattern, and offset is the place of src[0] in it.
+func AddKept(dst, src []float32, rate float32, seed uint64, offset int) {
+	whole, threshold, scale := len(dst)&^15, uint32(rate*(1<<16)), 1/(1-rate)
+	active.addKept(dst[:whole], src[:whole], seed+uint64(offset)*splitMixGamma, threshold, scale)
+	addKeptGo(dst[whole:], src[whole:], seed+uint64(offset+whole)*splitMixGamma, threshold, scale)
+}
+
 // AdamStep holds the constants of one AdamW update.
 type AdamStep struct {
 	GradScale    float32 // multiplies the gradient first, for clipping

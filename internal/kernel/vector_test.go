@@ -15,14 +15,16 @@ func TestVectorRoutinesAgreeWithTheirTwins(t *testing.T) {
 		t.Skip("this build or processor has only the twins")
 	}
 	routines := map[string]func(a, b, c, d []float32){
-		"Axpy":         func(a, b, _, _ []float32) { Axpy(a, 0.3, b) },
-		"Dot":          func(a, b, c, _ []float32) { c[0] = Dot(a, b) / float32(len(a)) },
-		"GELU":         func(a, b, _, _ []float32) { GELU(a, b) },
-		"GELUBackward": func(a, b, c, _ []float32) { GELUBackward(a, b, c) },
-		"Sigmoid":      func(a, _, _, _ []float32) { Sigmoid(a) },
-		"Tanh":         func(a, _, _, _ []float32) { Tanh(a) },
-		"Softmax":      func(a, _, _, _ []float32) { Softmax(a, 0.7) },
-		"LayerNorm":    func(a, b, c, d []float32) { b[0], c[0] = LayerNorm(a, b, c, d, 1e-5) },
+		"Axpy":              func(a, b, _, _ []float32) { Axpy(a, 0.3, b) },
+		"Dot":               func(a, b, c, _ []float32) { c[0] = Dot(a, b) / float32(len(a)) },
+		"GELU":              func(a, b, _, _ []float32) { GELU(a, b) },
+		"GELUBackward":      func(a, b, c, _ []float32) { GELUBackward(a, b, c) },
+		"Sigmoid":           func(a, _, _, _ []float32) { Sigmoid(a) },
+		"Tanh":              func(a, _, _, _ []float32) { Tanh(a) },
+		"Softmax":           func(a, _, _, _ []float32) { Softmax(a, 0.7) },
+		"LayerNorm":         func(a, b, c, d []float32) { b[0], c[0] = LayerNorm(a, b, c, d, 1e-5) },
+		"LayerNormBackward": func(a, b, c, d []float32) { LayerNormBackward(a, b, c, d, d, 0.2, 0.1) },
+		"AddKept":           func(a, b, _, _ []float32) { AddKept(a, b, 0.3, 1<<63+12345, 7*len(a)) },
 		"AdamW": func(a, b, c, d []float32) {
 			for i := range d {
 				d[i] *= d[i]

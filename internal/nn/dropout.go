@@ -1,5 +1,7 @@
 package nn
 
+import "github.com/argmine/argmine/internal/kernel"
+
 // mask is a dropout pattern. It is a function of its seed and of position, so it
 // is never stored, and any part of it can be made on any thread.
 type mask struct {
@@ -18,18 +20,11 @@ func (t *Tape) newMask(rate float32) mask {
 // addKept adds to dst the kept elements of src, scaled to keep the expectation.
 // offset is the position of src[0] in the pattern.
 func (m mask) addKept(dst, src []float32, offset int) {
-	factors, threshold := [2]float32{1 / (1 - m.rate), 0}, uint64(m.rate*(1<<16))
-	var bits uint64
-	for i, v := range src[:len(dst)] {
-		if i%4 == 0 { // SplitMix64 gives four draws of sixteen bits
-			bits = m.seed + uint64(offset+i)*0x9e3779b97f4a7c15
-			bits = (bits ^ bits>>30) * 0xbf58476d1ce4e5b9
-			bits = (bits ^ bits>>27) * 0x94d049bb133111eb
-			bits ^= bits >> 31
-		}
-		dst[i] += v * factors[(bits&0xffff-threshold)>>63]
-		bits >>= 16
+	if m.rate == 0 {
+		kernel.Axpy(dst, 1, src)
+		return
 	}
+	kernel.AddKept(dst, src, m.rate, m.seed, offset)
 }
 
 // Dropout zeroes a share of the elements of x in training, and returns x otherwise.
@@ -44,8 +39,7 @@ func (t *Tape) Dropout(x *Tensor, rate float32) *Tensor {
 		m.addKept(y.Data[from:to], x.Data[from:], from)
 	})
 	t.onBackward(y, func(dy []float32) {
-		dx := t.grad(x)
-		t.elements(y, func(from, to int) { m.addKept(dx[from:to], dy[from:], from) })
+		t.addToGrad(x, func(dx []float32, from int) { m.addKept(dx, dy[from:], from) })
 	}, x)
 	return y
 }

@@ -8,18 +8,18 @@ func (t *Tape) elements(x *Tensor, work func(from, to int)) {
 }
 
 // Add returns a+b.
-func (t *Tape) Add(a, b *Tensor) *Tensor {
-	y := t.tensor(a.Rows, a.Cols)
+func (t *Tape) Add(a, b *Tensor) *Tensor { return t.AddDropped(a, b, 0) }
+
+// AddDropped returns a plus the [Tape.Dropout] of b, as a residual connection does.
+func (t *Tape) AddDropped(a, b *Tensor, rate float32) *Tensor {
+	y, m := t.tensor(a.Rows, a.Cols), t.newMask(rate)
 	t.elements(y, func(from, to int) {
 		copy(y.Data[from:to], a.Data[from:])
-		kernel.Axpy(y.Data[from:to], 1, b.Data[from:])
+		m.addKept(y.Data[from:to], b.Data[from:], from)
 	})
 	t.onBackward(y, func(dy []float32) {
-		da, db := t.grad(a), t.grad(b)
-		t.elements(y, func(from, to int) {
-			kernel.Axpy(da[from:to], 1, dy[from:])
-			kernel.Axpy(db[from:to], 1, dy[from:])
-		})
+		t.addToGrad(a, func(da []float32, from int) { kernel.Axpy(da, 1, dy[from:]) })
+		t.addToGrad(b, func(db []float32, from int) { m.addKept(db, dy[from:], from) })
 	}, a, b)
 	return y
 }
@@ -45,8 +45,7 @@ func (t *Tape) GELU(x *Tensor) *Tensor {
 	y := t.tensor(x.Rows, x.Cols)
 	t.elements(y, func(from, to int) { kernel.GELU(y.Data[from:to], x.Data[from:]) })
 	t.onBackward(y, func(dy []float32) {
-		dx := t.grad(x)
-		t.elements(y, func(from, to int) { kernel.GELUBackward(dx[from:to], dy[from:], x.Data[from:]) })
+		t.addToGrad(x, func(dx []float32, from int) { kernel.GELUBackward(dx, dy[from:], x.Data[from:]) })
 	}, x)
 	return y
 }

@@ -21,6 +21,7 @@ func TestGradientOfEveryLayer(t *testing.T) {
 		},
 		"GELU":     plain((*nn.Tape).GELU),
 		"add":      plain(func(t *nn.Tape, x *nn.Tensor) *nn.Tensor { return t.Add(x, t.GELU(x)) }),
+		"residual": plain(func(t *nn.Tape, x *nn.Tensor) *nn.Tensor { return t.AddDropped(x, t.GELU(x), 0.3) }),
 		"multiply": plain(func(t *nn.Tape, x *nn.Tensor) *nn.Tensor { return t.Multiply(x, t.GELU(x)) }),
 		"concat":   plain(func(t *nn.Tape, x *nn.Tensor) *nn.Tensor { return t.Concat(x, t.Zeros(7, 2), t.GELU(x)) }),
 		"dropout":  plain(func(t *nn.Tape, x *nn.Tensor) *nn.Tensor { return t.Dropout(x, 0.3) }),

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/argmine/argmine/internal/kernel"
+	"github.com/argmine/argmine/internal/parallel"
 )
 
 // Linear is an affine map.
@@ -37,26 +38,24 @@ func (l *Linear) Apply(t *Tape, x *Tensor) *Tensor {
 		return y
 	}
 	w, y := &l.weight.Tensor, t.tensor(x.Rows, l.weight.Rows)
-	t.rows(y, func(from, to int) {
-		for i := from; i < to; i++ {
-			copy(y.Row(i), l.bias.Data)
-		}
-	})
 	if w.tracked {
-		kernel.Mul(y.matrix(), x.matrix(), w.matrix().T(), true, t.threads())
+		kernel.Affine(y.matrix(), x.matrix(), w.matrix().T(), l.bias.Data, t.threads())
 	} else { // weights that no optimiser has never change, and are packed once
-		kernel.MulPacked(y.matrix(), x.matrix(), l.packed(), true, t.threads())
+		kernel.AffinePacked(y.matrix(), x.matrix(), l.packed(), l.bias.Data, t.threads())
 	}
 	t.onBackward(y, func(grad []float32) {
 		dy := y.shaped(grad)
 		if x.tracked {
-			kernel.Mul(x.shaped(t.grad(x)), dy, w.matrix(), true, t.threads())
+			dx, unset := t.rawGrad(x)
+			kernel.Mul(x.shaped(dx), dy, w.matrix(), !unset, t.threads())
 		}
 		if w.tracked {
 			kernel.Mul(w.shaped(w.Grad), dy.T(), x.matrix(), true, t.threads())
-			for i := range y.Rows {
-				kernel.Axpy(l.bias.Grad, 1, dy.Row(i))
-			}
+			parallel.Blocks(t.threads(), y.Cols, max(192, (1<<16)/max(y.Rows, 1)), func(from, to int) {
+				for i := range y.Rows {
+					kernel.Axpy(l.bias.Grad[from:to], 1, dy.Row(i)[from:])
+				}
+			})
 		}
 	}, x, w)
 	return y

@@ -31,11 +31,15 @@ func (l *LayerNorm) Apply(t *Tape, x *Tensor) *Tensor {
 	})
 	t.onBackward(y, func(grad []float32) {
 		const block = 64
-		dx, dy, blocks := x.shaped(t.grad(x)), y.shaped(grad), (x.Rows+block-1)/block
+		raw, unset := t.rawGrad(x)
+		dx, dy, blocks := x.shaped(raw), y.shaped(grad), (x.Rows+block-1)/block
 		dGain, dBias := t.Zeros(blocks, x.Cols), t.Zeros(blocks, x.Cols)
 		parallel.Blocks(t.threads(), x.Rows, block, func(from, to int) {
 			for i := from; i < to; i++ {
-				l.backwardRow(dx.Row(i), dGain.Row(from/block), dy.Row(i), x.Row(i), stats.Data[2*i], stats.Data[2*i+1])
+				if unset {
+					clear(dx.Row(i))
+				}
+				kernel.LayerNormBackward(dx.Row(i), dGain.Row(from/block), dy.Row(i), x.Row(i), l.gain.Data, stats.Data[2*i], stats.Data[2*i+1])
 				kernel.Axpy(dBias.Row(from/block), 1, dy.Row(i))
 			}
 		})
@@ -45,20 +49,4 @@ func (l *LayerNorm) Apply(t *Tape, x *Tensor) *Tensor {
 		}
 	}, x, &l.gain.Tensor)
 	return y
-}
-
-func (l *LayerNorm) backwardRow(dx, dGain, dy, x []float32, mean, scale float32) {
-	n := len(x)
-	dx, dGain, dy, gain := dx[:n], dGain[:n], dy[:n], l.gain.Data[:n]
-	var along float32 // the gradient's component along the standardised row
-	for j, v := range x {
-		g := dy[j] * (v - mean) * scale
-		dGain[j] += g
-		along += g * gain[j]
-	}
-	along *= scale / float32(n)
-	shift := kernel.Dot(dy, gain) / float32(n)
-	for j, v := range x {
-		dx[j] += scale * (dy[j]*gain[j] - shift - (v-mean)*along)
-	}
 }

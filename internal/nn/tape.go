@@ -124,8 +124,18 @@ func (t *Tape) onBackward(y *Tensor, pass func(dy []float32), inputs ...*Tensor)
 
 // grad returns the gradient of x, to be added to.
 func (t *Tape) grad(x *Tensor) []float32 {
+	grad, unset := t.rawGrad(x)
+	if unset {
+		t.elements(x, func(from, to int) { clear(grad[from:to]) })
+	}
+	return grad
+}
+
+// rawGrad is [Tape.grad] without a pass over memory to clear a new gradient. If
+// that is unset, it has any content, and the caller must set all of it.
+func (t *Tape) rawGrad(x *Tensor) (grad []float32, unset bool) {
 	if x.Grad != nil {
-		return x.Grad
+		return x.Grad, false
 	}
 	n := len(x.Data)
 	if spare := t.spare[n]; len(spare) > 0 {
@@ -133,8 +143,21 @@ func (t *Tape) grad(x *Tensor) []float32 {
 	} else {
 		x.Grad = t.memory.take(n)
 	}
-	t.rows(x, func(from, to int) { clear(x.Grad[from*x.Cols : to*x.Cols]) })
-	return x.Grad
+	return x.Grad, true
+}
+
+// addToGrad spreads over the threads the additions to ranges of the gradient of x.
+func (t *Tape) addToGrad(x *Tensor, add func(dx []float32, from int)) {
+	if !x.tracked {
+		return
+	}
+	grad, unset := t.rawGrad(x)
+	t.elements(x, func(from, to int) {
+		if unset {
+			clear(grad[from:to])
+		}
+		add(grad[from:to], from)
+	})
 }
 
 // arena hands out slices of a few large blocks, and takes them all back at once.

@@ -15,6 +15,8 @@ func main() {
 	ConstraintExpr("!purego")
 	tile()
 	transposeStrip()
+	packStrip()
+	gatherTiles()
 	vecMat()
 	tileInt8()
 	quantize()
@@ -26,6 +28,8 @@ func main() {
 	sigmoid()
 	softmax()
 	layerNorm()
+	layerNormBackward()
+	addKept()
 	Generate()
 }
 

@@ -33,11 +33,11 @@ func tileRows(rows int) {
 	for i := range sums {
 		sums[i] = [2]vec{zero(), zero()}
 	}
-	step := func() {
-		left, right := load(at(b, 0)), load(at(b, 32))
-		PREFETCHT0(at(b, 1024))
+	multiply := func(aOffset, bOffset int) {
+		left, right := load(at(b, bOffset)), load(at(b, bOffset+32))
+		PREFETCHT0(at(b, bOffset+1024))
 		for i, sum := range sums {
-			src := at([]reg.Register{upper, lower}[i/3], 0)
+			src := at([]reg.Register{upper, lower}[i/3], aOffset)
 			if i%3 > 0 {
 				src = src.Idx(aRow, uint8(i%3))
 			}
@@ -45,9 +45,29 @@ func tileRows(rows int) {
 			VFMADD231PS(left, x, sum[0])
 			VFMADD231PS(right, x, sum[1])
 		}
+	}
+	step := func() {
+		multiply(0, 0)
 		ADDQ(aCol, upper)
 		ADDQ(aCol, lower)
 		ADDQ(bRow, b)
+	}
+	// With packed operands the strides are constants, and four steps share their additions.
+	unrolled := func(aBytes int) {
+		skip := newLabel()
+		CMPQ(aCol, U8(aBytes))
+		JNE(LabelRef(skip))
+		CMPQ(bRow, U8(64))
+		JNE(LabelRef(skip))
+		countdown(k, 4, func() {
+			for u := range 4 {
+				multiply(u*aBytes, u*64)
+			}
+			ADDQ(U8(4*aBytes), upper)
+			ADDQ(U8(4*aBytes), lower)
+			ADDQ(U32(4*64), b)
+		})
+		Label(skip)
 	}
 	c, cRow, store := base("c"), stride("cRow"), newLabel()
 	ahead := copyOf(c)
@@ -55,6 +75,10 @@ func tileRows(rows int) {
 		PREFETCHT0(at(ahead, 0))
 		PREFETCHT0(at(ahead, 60))
 		ADDQ(cRow, ahead)
+	}
+	if rows == 6 {
+		unrolled(4)
+		unrolled(4 * rows)
 	}
 	countdown(k, 2, func() { step(); step() })
 	countdown(k, 1, step)
@@ -101,6 +125,44 @@ func transposeStrip() {
 		}
 		ADDQ(U8(16), src)
 		ADDQ(U32(256), dst)
+	})
+	finish()
+}
+
+func gatherTiles() {
+	function("gatherTiles", "func(dst, src []float32, srcRow, k int)")
+	dst, src, srcRow, k := base("dst"), base("src"), stride("srcRow"), integer("k")
+	tileBytes := copyOf(k)
+	IMUL3Q(U8(24), k, tileBytes)
+	countdown(k, 1, func() {
+		// The processor's own prefetcher does not follow so long a stride.
+		for _, offset := range []int{0, 64, 128, 188} {
+			PREFETCHT0(at(src, offset).Idx(srcRow, 8))
+		}
+		to := copyOf(dst)
+		for i := range 8 {
+			four, two := XMM(), XMM()
+			VMOVUPS(at(src, 24*i), four)
+			VMOVQ(at(src, 24*i+16), two)
+			VMOVUPS(four, at(to, 0))
+			VMOVQ(two, at(to, 16))
+			ADDQ(tileBytes, to)
+		}
+		ADDQ(srcRow, src)
+		ADDQ(U8(24), dst)
+	})
+	finish()
+}
+
+func packStrip() {
+	function("packStrip", "func(dst, src []float32, srcRow, k int)")
+	dst, src, srcRow, k := base("dst"), base("src"), stride("srcRow"), integer("k")
+	countdown(k, 1, func() {
+		PREFETCHT0(at(src, 60).Idx(srcRow, 8))
+		VMOVUPS(load(at(src, 0)), at(dst, 0))
+		VMOVUPS(load(at(src, 32)), at(dst, 32))
+		ADDQ(srcRow, src)
+		ADDQ(U8(64), dst)
 	})
 	finish()
 }

@@ -96,3 +96,37 @@ func layerNorm() {
 	Store(scale.AsX(), Return("scale"))
 	RET()
 }
+
+func layerNormBackward() {
+	function("layerNormBackward", "func(dx, dGain, dy, x, gain []float32, mean, scale float32)")
+	dx, dGain, dy, x, gain, n := base("dx"), base("dGain"), base("dy"), base("x"), base("gain"), length("dx")
+	mean, scale, count, along, shift := scalar("mean"), scalar("scale"), zero(), zero(), zero()
+	VCVTSI2SSQ(n, count.AsX(), count.AsX())
+	VBROADCASTSS(count.AsX(), count)
+	standardised := func(l lanes) vec {
+		v := l.load(x)
+		VSUBPS(mean, v, v)
+		VMULPS(scale, v, v)
+		return v
+	}
+	each(n, func(l lanes) {
+		g, d, weight, sum := standardised(l), l.load(dy), l.load(gain), l.load(dGain)
+		VMULPS(d, g, g)
+		VADDPS(g, sum, sum)
+		l.store(sum, dGain)
+		VFMADD231PS(g, weight, along)
+		VFMADD231PS(d, weight, shift)
+	})
+	for _, total := range []vec{along, shift} {
+		reduce(total, VADDPS)
+		VDIVPS(count, total, total)
+	}
+	each(n, func(l lanes) {
+		g, sum := l.load(dy), l.load(dx)
+		VFMSUB213PS(shift, l.load(gain), g)
+		VFNMADD231PS(standardised(l), along, g)
+		VFMADD231PS(scale, g, sum)
+		l.store(sum, dx)
+	})
+	finish()
+}
