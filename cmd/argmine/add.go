@@ -42,7 +42,8 @@ func newAddCommand() *cobra.Command {
 deletions, tags SDG targets, and mines the abstracts that are new. If it is stopped,
 run it again. With no PATH or search, it mines what an earlier run left.
 
-A PATH is a file or folder that argmine mine can read, or - for standard input.`,
+A PATH is a file or folder that argmine mine can read, or - for standard input.
+The results of an argmine-cluster job are checked and stored, and not mined again.`,
 		Example: `  argmine add pubmed.nbib scopus.ris
   argmine add --pubmed 'ramipril AND mortality' --limit 500
   argmine add --sdg 3.1 --service europepmc

@@ -98,6 +98,8 @@ func (r *Run) Files(ctx context.Context, paths []string, opts format.ReadOptions
 	hide := func(s string) string { return strings.ReplaceAll(s, hidden, "") }
 	var revised, newest string
 	var deleted []library.Incoming
+	fromJob := false
+	opts.FromJob = func() { fromJob = true }
 	opts.Warn = func(message string) { r.Log(hide(message)) }
 	opts.Revised = func(date string) {
 		if _, err := time.Parse(dateLayout, date); err != nil {
@@ -124,8 +126,8 @@ func (r *Run) Files(ctx context.Context, paths []string, opts format.ReadOptions
 	}
 	done := 0
 	for doc, fault := range reader.All(ctx) {
-		in := library.Incoming{Document: doc, Revised: revised}
-		if revised = ""; fault != nil {
+		in := library.Incoming{Document: doc, Revised: revised, AnyModel: fromJob}
+		if revised, fromJob = "", false; fault != nil {
 			r.Report.Failed++
 			r.Log(hide(fault.Error()))
 			continue

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/argmine/argmine/internal/format/brat"
+	"github.com/argmine/argmine/internal/results"
 )
 
 // Stdin is the path that stands for standard input.
@@ -23,6 +24,8 @@ type file struct {
 	info fs.FileInfo // nil for standard input, and with err
 	brat bool        // it has an .ann beside it
 	err  error
+
+	results bool // it is the manifest of a cluster job
 }
 
 func (f file) regular() bool { return f.info != nil && f.info.Mode().IsRegular() }
@@ -41,6 +44,8 @@ func listFiles(paths []string, warn func(string)) []file {
 			if files = appendFolder(files, f, nil, warn); len(files) == before {
 				files = append(files, file{path: path, err: errors.New("the folder holds no files to read")})
 			}
+		case filepath.Base(path) == results.ManifestFile && results.IsFolder(filepath.Dir(path)):
+			files = append(files, resultsFile(filepath.Dir(path)))
 		case isAnn(path) && f.err == nil:
 			// A shell's * names both files of a pair, which is still one record.
 			if text := textOf(path); !slices.Contains(paths, text) {
@@ -71,13 +76,16 @@ func appendFolder(files []file, dir file, parents []fs.FileInfo, warn func(strin
 	if slices.ContainsFunc(parents, func(parent fs.FileInfo) bool { return os.SameFile(parent, dir.info) }) {
 		return files
 	}
+	if results.IsFolder(dir.path) {
+		return append(files, resultsFile(dir.path))
+	}
 	entries, err := os.ReadDir(dir.path)
 	if err != nil {
 		return append(files, file{path: dir.path, err: err})
 	}
 	for _, entry := range entries {
 		path := filepath.Join(dir.path, entry.Name())
-		if skip(entry.Name(), path, warn) {
+		if Skip(entry.Name(), path, warn) {
 			continue
 		}
 		switch f := statFile(path); {
@@ -104,9 +112,9 @@ func isText(path string) bool { return strings.EqualFold(filepath.Ext(path), ".t
 
 func textOf(annPath string) string { return strings.TrimSuffix(annPath, ".ann") + ".txt" }
 
-// skip reports whether a name in a folder or archive is no input: hidden, left
+// Skip reports whether a name in a folder or archive is no input: hidden, left
 // by another program or an unfinished run, or a note about the folder.
-func skip(name, path string, warn func(string)) bool {
+func Skip(name, path string, warn func(string)) bool {
 	name = strings.ToLower(name)
 	stem, ext, _ := strings.Cut(name, ".")
 	if slices.Contains([]string{"readme", "license", "licence"}, stem) && (ext == "" || ext == "md" || ext == "txt") {

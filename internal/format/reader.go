@@ -24,6 +24,8 @@ type ReadOptions struct {
 	Stdin io.Reader
 	// Warn, which may be nil, is told what was repaired or left out.
 	Warn func(string)
+	// FromJob, unless nil, is called just before each record of a cluster job's results.
+	FromJob func()
 }
 
 // Reader streams the records of many inputs. It is not safe for concurrent use.
@@ -132,6 +134,9 @@ func displayName(path string) string {
 func (r *Reader) readFile(f file) error {
 	r.share, r.expanded, r.bare = 0, 0, nil
 	r.current = &meter{ctx: r.ctx, r: r.opts.Stdin}
+	if f.results {
+		return r.readResults(f)
+	}
 	if f.err != nil {
 		return f.err
 	}

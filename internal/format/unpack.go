@@ -35,7 +35,7 @@ var unreadable = []struct{ magic, advice string }{
 	{"\x28\xb5\x2f\xfd", "a Zstandard file: unpack it first"},
 	{"7z\xbc\xaf", "a 7-Zip archive: unpack it first"},
 	{"Rar!\x1a", "a RAR archive: unpack it first"},
-	{"PAR1\x15", "a Parquet file: save it as CSV or JSON Lines"},
+	{"PAR1\x15", "a Parquet file: save it as CSV or JSON Lines or, if argmine-cluster wrote it, name the folder that holds manifest.json"},
 }
 
 // readStream reads one file's bytes, unpacking them as often as it takes.
@@ -125,7 +125,7 @@ func (r *Reader) readZip(name string, at io.ReaderAt, size int64, packing int) e
 		return errors.New("this is an office document other than .xlsx: save it as .xlsx, CSV or plain text")
 	}
 	files := slices.DeleteFunc(archive.File, func(m *zip.File) bool {
-		return m.FileInfo().IsDir() || strings.Contains("/"+m.Name, "/__MACOSX/") || skip(path.Base(m.Name), name+"/"+m.Name, r.opts.Warn) ||
+		return m.FileInfo().IsDir() || strings.Contains("/"+m.Name, "/__MACOSX/") || Skip(path.Base(m.Name), name+"/"+m.Name, r.opts.Warn) ||
 			isAnn(m.Name) && members[textOf(m.Name)] != nil
 	})
 	if len(files) == 0 {

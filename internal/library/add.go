@@ -21,6 +21,8 @@ type Incoming struct {
 	Revised string
 	// Deleted marks the deletion, on the date Revised, of Document.PMID.
 	Deleted bool
+	// AnyModel keeps the findings whichever model made them.
+	AnyModel bool
 }
 
 // Outcome is what became of an [Incoming].
@@ -64,6 +66,9 @@ func (l *Library) Add(ctx context.Context, model string, batch []Incoming) ([]Re
 }
 
 func (t *txn) add(in Incoming, model string, vocabulary tagger) (r Receipt) {
+	if in.AnyModel {
+		model = in.Document.Model
+	}
 	citation, body := split(in.Document)
 	e := entry{citation: citation, revised: in.Revised}
 	e.text, r.Warning = t.storeText(body, model)
