@@ -14,12 +14,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/argmine/argmine/argument"
-	"github.com/argmine/argmine/internal/model"
+	"github.com/argmine/argmine/internal/baseline"
 )
 
 // Miner mines documents with one model. It is safe for concurrent use.
 type Miner struct {
-	model    *model.Model
+	model    baseline.Predictor
 	minScore float64
 }
 
@@ -41,7 +41,7 @@ func Load(fsys fs.FS, opts ...Option) (*Miner, error) {
 		return nil, fmt.Errorf("the minimum score is %g, and must be from 0 to 1", m.minScore)
 	}
 	var err error
-	if m.model, err = model.Load(fsys); err != nil {
+	if m.model, err = baseline.Open(fsys); err != nil {
 		return nil, err
 	}
 	return m, nil

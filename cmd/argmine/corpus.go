@@ -11,12 +11,12 @@ import (
 func newCorpusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "corpus",
-		Short: "Build a labelled corpus: assign, merge, check, split and count it",
+		Short: "Download a labelled corpus, or build one: assign, merge, check, split and count it",
 		Long:  "docs/building-a-corpus.md goes from raw abstracts to a trained, scored model.",
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(newAssignCommand(), newMergeCommand(), newCheckCommand(), newSplitCommand(), newStatsCommand())
+	cmd.AddCommand(newGetCommand(), newAssignCommand(), newMergeCommand(), newCheckCommand(), newSplitCommand(), newStatsCommand())
 	return cmd
 }
 

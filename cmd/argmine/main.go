@@ -45,6 +45,7 @@ func newRootCommand() *cobra.Command {
 		newServeCommand(),
 		newTrainCommand(),
 		newEvalCommand(),
+		newReproduceCommand(),
 		newAgreeCommand(),
 		newCorpusCommand(),
 		newVersionCommand(),

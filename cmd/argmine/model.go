@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"github.com/argmine/argmine"
-	"github.com/argmine/argmine/internal/model"
+	"github.com/argmine/argmine/internal/baseline"
 	"github.com/argmine/argmine/models/small"
 )
 
@@ -32,4 +32,4 @@ func loadMiner(name string, opts ...argmine.Option) (*argmine.Miner, error) {
 	return openModel(name, func(fsys fs.FS) (*argmine.Miner, error) { return argmine.Load(fsys, opts...) })
 }
 
-func loadModel(name string) (*model.Model, error) { return openModel(name, model.Load) }
+func loadModel(name string) (baseline.Predictor, error) { return openModel(name, baseline.Open) }

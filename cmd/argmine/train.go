@@ -2,19 +2,23 @@ package main
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
+	"github.com/argmine/argmine/internal/baseline"
+	"github.com/argmine/argmine/internal/fit"
+	"github.com/argmine/argmine/internal/hub"
 	"github.com/argmine/argmine/internal/train"
 )
 
 func newTrainCommand() *cobra.Command {
-	options := train.Options{Bundled: bundledModels}
+	options := fit.Options{Bundled: bundledModels}
 	var seed uint64
 	cmd := &cobra.Command{
 		Use:   "train RECIPE -o DIR",
@@ -30,22 +34,20 @@ A recipe is a short TOML file (docs/training.md has every setting):
   model = "small"     # or: encoder = "sentence-transformers/all-MiniLM-L6-v2"
 
   [[data]]
-  train = "my-brat-folder"`,
+  train = "my-brat-folder"
+
+With system = "NAME" it trains one of the two papers' systems instead:
+docs/baselines.md lists them.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if options.Threads < 1 {
 				return usageErrorf("--threads must be at least 1")
 			}
-			recipe, err := train.ReadRecipe(args[0])
-			if err != nil {
-				return err
-			}
+			options.Root, options.Log = cmp.Or(options.Root, filepath.Dir(args[0])), cmd.ErrOrStderr()
 			if cmd.Flags().Changed("seed") {
-				recipe.Seed = seed
+				return trainRecipe(cmd.Context(), args[0], &seed, options)
 			}
-			options.Root = cmp.Or(options.Root, filepath.Dir(args[0]))
-			options.Log, options.Terminal = os.Stderr, term.IsTerminal(int(os.Stderr.Fd()))
-			return train.Run(cmd.Context(), recipe, options)
+			return trainRecipe(cmd.Context(), args[0], nil, options)
 		},
 	}
 	flags := cmd.Flags()
@@ -57,4 +59,30 @@ A recipe is a short TOML file (docs/training.md has every setting):
 	flags.DurationVar(&options.CheckpointEvery, "checkpoint-every", 2*time.Minute, "time between checkpoints")
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 	return cmd
+}
+
+// trainRecipe trains argmine's own model or one of the papers' systems, as the recipe says.
+func trainRecipe(ctx context.Context, path string, seed *uint64, options fit.Options) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if head, _ := fit.ReadHead(data); head.System != "" { // either parser reports any error
+		recipe, err := baseline.ParseRecipe(data)
+		if err == nil && seed != nil {
+			recipe, err = recipe.With(map[string]any{"seed": *seed})
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		return (&baseline.Shelf{Fetch: hub.Encoder}).Train(ctx, recipe, options)
+	}
+	recipe, err := train.ParseRecipe(data)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	if seed != nil {
+		recipe.Seed = *seed
+	}
+	return train.Run(ctx, recipe, options)
 }

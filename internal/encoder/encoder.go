@@ -6,12 +6,17 @@ import (
 	"github.com/argmine/argmine/internal/nn"
 )
 
+// Runner is an [Encoder] or an [Int8].
+type Runner interface {
+	Encode(t *nn.Tape, ids []int32, lengths []int) *nn.Tensor
+}
+
 // Encoder is a transformer encoder in float32.
 type Encoder struct {
-	config           Config
-	words, positions *nn.Tensor
-	norm             *nn.LayerNorm
-	layers           []layer
+	config                   Config
+	words, positions, second *nn.Tensor
+	norm                     *nn.LayerNorm
+	layers                   []layer
 
 	// Dropout is the rate in training, for hidden states and attention alike.
 	Dropout float32
@@ -28,6 +33,7 @@ func New(c Config, b nn.Builder) *Encoder {
 		config:    c,
 		words:     b.In(nameWords).Table(c.Vocabulary, c.Width),
 		positions: b.In(namePositions).Table(c.Positions, c.Width),
+		second:    c.secondType(b),
 		norm:      b.In(nameNorm).LayerNorm(c.Width, c.NormEps),
 	}
 	for i := range c.Layers {
@@ -52,12 +58,18 @@ func (e *Encoder) Encode(t *nn.Tape, ids []int32, lengths []int) *nn.Tensor {
 	for i, id := range ids {
 		words[i] = int(id)
 	}
+	types := slices.Repeat([]int{-1}, len(ids))
 	for _, n := range lengths {
+		from := len(positions)
+		clear(types[from+e.config.secondText(ids[from:from+n]) : from+n])
 		for i := range n {
 			positions = append(positions, i)
 		}
 	}
 	x := t.Add(t.Gather(e.words, words), t.Gather(e.positions, positions))
+	if e.second != nil {
+		x = t.Add(x, t.Gather(e.second, types))
+	}
 	x = t.Dropout(e.norm.Apply(t, x), e.Dropout)
 	for _, l := range e.layers {
 		attended := l.attentionOut.Apply(t, t.Attention(l.qkv.Apply(t, x), lengths, e.config.Heads, e.Dropout))

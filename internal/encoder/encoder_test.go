@@ -39,7 +39,7 @@ func randomSentences(c Config, count int) (ids []int32, lengths []int) {
 }
 
 func TestGradientOfTheEncoder(t *testing.T) {
-	e, _, params := randomEncoders(t, Config{5, 8, 8, 2, 2, 12, 1e-5})
+	e, _, params := randomEncoders(t, Config{5, 8, 8, 2, 2, 12, 1e-5, 0})
 	e.Dropout = 0.1
 	nntest.Check(t, params, func(tape *nn.Tape) float64 {
 		return nntest.Loss(tape, e.Encode(tape, []int32{1, 4, -1, 2, 0, 3, 1}, []int{4, 3}))
@@ -47,7 +47,7 @@ func TestGradientOfTheEncoder(t *testing.T) {
 }
 
 func TestInt8IsCloseToFloatAndIgnoresNeighbours(t *testing.T) {
-	c := Config{100, 64, 60, 2, 3, 130, 1e-5}
+	c := Config{100, 64, 60, 2, 3, 130, 1e-5, 0}
 	e, quantized, _ := randomEncoders(t, c)
 	ids, lengths := randomSentences(c, 9)
 	exact, got := e.Encode(new(nn.Tape), ids, lengths), quantized.Encode(new(nn.Tape), ids, lengths)
@@ -69,7 +69,7 @@ func TestInt8IsCloseToFloatAndIgnoresNeighbours(t *testing.T) {
 
 // The shape is MiniLM-L6's, on one core.
 func BenchmarkEncode(b *testing.B) {
-	c := Config{1000, 512, 384, 6, 12, 1536, 1e-12}
+	c := Config{1000, 512, 384, 6, 12, 1536, 1e-12, 0}
 	ids, lengths := randomSentences(c, 24)
 	e, quantized, params := randomEncoders(b, c)
 	var tape nn.Tape
@@ -84,7 +84,7 @@ func BenchmarkEncode(b *testing.B) {
 	}
 	run("int8", func() { quantized.Encode(&tape, ids, lengths) })
 	run("float32", func() { e.Encode(&tape, ids, lengths) })
-	var optimiser nn.AdamW
+	var optimiser nn.Optimiser
 	for _, p := range params[4:] {
 		optimiser.Add(p, 1e-5)
 	}

@@ -16,12 +16,12 @@ import (
 // quantised row by row, so a sequence's result does not depend on its neighbours.
 // It is safe for concurrent use.
 type Int8 struct {
-	config     Config
-	words      []int8
-	wordScales []float32
-	positions  *nn.Tensor
-	norm       *nn.LayerNorm
-	layers     []int8Layer
+	config            Config
+	words             []int8
+	wordScales        []float32
+	positions, second *nn.Tensor
+	norm              *nn.LayerNorm
+	layers            []int8Layer
 }
 
 type int8Layer struct {
@@ -35,6 +35,7 @@ func NewInt8(c Config, set weights.Set) (*Int8, error) {
 	e := &Int8{
 		config:    c,
 		positions: b.In(namePositions).Table(c.Positions, c.Width),
+		second:    c.secondType(b),
 		norm:      b.In(nameNorm).LayerNorm(c.Width, c.NormEps),
 		layers:    make([]int8Layer, c.Layers),
 	}
@@ -105,10 +106,14 @@ func (e *Int8) Encode(t *nn.Tape, ids []int32, lengths []int) *nn.Tensor {
 func (e *Int8) embed(x kernel.Matrix, ids []int32, lengths []int) {
 	i := 0
 	for _, n := range lengths {
+		second := e.config.secondText(ids[i : i+n])
 		for position := range n {
 			row, id := x.Row(i), int(ids[i])
 			weights.Dequantize(row, e.words[id*x.Cols:], e.wordScales[id])
 			kernel.Axpy(row, 1, e.positions.Row(position))
+			if position >= second {
+				kernel.Axpy(row, 1, e.second.Data)
+			}
 			e.norm.Row(row, row)
 			i++
 		}

@@ -45,6 +45,35 @@ func Open(fsys fs.FS) (*Encoder, error) {
 // ReadPretrained converts a BERT or RoBERTa encoder in a Hugging Face folder.
 // Whatever sat on top of it, such as a pooler or a classifier, is left out.
 func ReadPretrained(fsys fs.FS) (Config, weights.Set, error) {
+	return convert(fsys, func(*converter, *Config, hubConfig) {})
+}
+
+// ReadClassifier is [ReadPretrained] for classifying a text, or two with a
+// separator between them. It keeps the second token type and the [Pooler], if there are any.
+func ReadClassifier(fsys fs.FS, separator int32) (Config, weights.Set, error) {
+	return convert(fsys, func(c *converter, config *Config, hub hubConfig) {
+		width := config.Width
+		if _, ok := c.from["pooler.dense.weight"]; ok {
+			c.linear(Pooler, width, width, "pooler.dense")
+		}
+		if types := c.read(hubTokenTypes, hub.TokenTypes, width); c.err == nil && hub.ModelType == "bert" && hub.TokenTypes > 1 && separator != 0 {
+			second := slices.Clone(types[width : 2*width])
+			kernel.Axpy(second, -1, types)
+			c.to.Put(nameSecond+".weight", 1, width, second)
+			config.Separator = separator
+		}
+	})
+}
+
+// ReadShape reads only the shape of the encoder in a Hugging Face folder.
+func ReadShape(fsys fs.FS) (Config, error) {
+	config, _, err := readHubConfig(fsys)
+	return config, err
+}
+
+const hubTokenTypes = "embeddings.token_type_embeddings.weight"
+
+func convert(fsys fs.FS, more func(*converter, *Config, hubConfig)) (Config, weights.Set, error) {
 	config, hub, err := readHubConfig(fsys)
 	if err != nil {
 		return Config{}, nil, fmt.Errorf("config.json: %w", err)
@@ -62,6 +91,7 @@ func ReadPretrained(fsys fs.FS) (Config, weights.Set, error) {
 	for i := range config.Layers {
 		c.layer(config, i)
 	}
+	more(&c, &config, hub)
 	if c.err != nil {
 		return Config{}, nil, fmt.Errorf("the weights do not fit config.json: %w", c.err)
 	}
@@ -75,7 +105,7 @@ func readHubConfig(fsys fs.FS) (Config, hubConfig, error) {
 	if err == nil {
 		err = json.Unmarshal(data, &hub)
 	}
-	config := Config{hub.Vocabulary, hub.Positions, hub.Width, hub.Layers, hub.Heads, hub.Intermediate, hub.NormEps}
+	config := Config{hub.Vocabulary, hub.Positions, hub.Width, hub.Layers, hub.Heads, hub.Intermediate, hub.NormEps, 0}
 	if hub.ModelType == "roberta" {
 		config.Positions -= max(hub.PadID, 0) + 1
 	}
@@ -124,13 +154,13 @@ func (c *converter) norm(to, from string, width int) {
 	}
 }
 
-// embeddings adds the first token type to every position, as no other is used.
+// embeddings adds the first token type to every position.
 func (c *converter) embeddings(config Config, hub hubConfig) {
 	width := config.Width
 	c.to.Put(nameWords+".weight", config.Vocabulary, width, c.read("embeddings.word_embeddings.weight", config.Vocabulary, width))
 	c.norm(nameNorm, "embeddings", width)
 	positions := c.read("embeddings.position_embeddings.weight", hub.Positions, width)
-	types := c.read("embeddings.token_type_embeddings.weight", hub.TokenTypes, width)
+	types := c.read(hubTokenTypes, hub.TokenTypes, width)
 	if c.err != nil {
 		return
 	}

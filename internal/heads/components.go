@@ -40,7 +40,7 @@ func validBIO(from, to int) bool {
 // componentHead labels the words of each sentence, so no span crosses sentences.
 type componentHead struct {
 	word     *nn.Linear
-	lstm     *nn.BiLSTM
+	lstm     *nn.RNN
 	sentence *nn.Linear
 	label    perceptron
 	shares   *nn.Linear // predicts each type's share of a sentence; used in training only

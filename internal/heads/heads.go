@@ -81,7 +81,7 @@ func (p *pass) drop(x *nn.Tensor) *nn.Tensor { return p.Dropout(x, p.dropout) }
 type contextLayer struct {
 	norm           *nn.LayerNorm
 	fromEnd, tenth *nn.Tensor
-	lstm           *nn.BiLSTM
+	lstm           *nn.RNN
 }
 
 func newContextLayer(b nn.Builder, width int) *contextLayer {

@@ -22,7 +22,7 @@ type relationHead struct {
 	norm           *nn.LayerNorm
 	kind           *nn.Tensor
 	span           *nn.Linear
-	lstm           *nn.BiLSTM
+	lstm           *nn.RNN
 	source, target *nn.Linear
 	categories     [categoryCount]*nn.Tensor
 	label          perceptron

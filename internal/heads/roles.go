@@ -12,7 +12,7 @@ var RoleLabels = []string{"none", "evidence", "claim"}
 // since the component corpora have none.
 type roleHead struct {
 	section *nn.Tensor
-	lstm    *nn.BiLSTM
+	lstm    *nn.RNN
 	label   *nn.Linear
 }
 

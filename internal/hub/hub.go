@@ -50,6 +50,23 @@ func Encoder(ctx context.Context, nameOrDir string, log io.Writer) (dir string, 
 	return dir, nil
 }
 
+// Local returns the folder that [Encoder] would, if that needs no download, or else "".
+func Local(nameOrDir string) string {
+	if exists(nameOrDir) {
+		return nameOrDir
+	}
+	id, revision, _ := strings.Cut(nameOrDir, "@")
+	revision = cmp.Or(revision, "main")
+	cache, err := cacheDir()
+	if err != nil || !repoPattern.MatchString(id) || !revisionPattern.MatchString(revision) {
+		return ""
+	}
+	if dir, complete := (repo{id: id, cacheDir: cache}).cached(revision); complete {
+		return dir
+	}
+	return ""
+}
+
 type client struct {
 	endpoint string
 	token    string

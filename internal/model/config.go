@@ -21,6 +21,8 @@ const MaxMembers = 32
 type Config struct {
 	Format int    `json:"format"`
 	Name   string `json:"name"`
+	// System is set only in the folder of one of the papers' systems, which this package does not run.
+	System string `json:"system,omitempty"`
 	// Pretrained names the encoder that training began from.
 	Pretrained string         `json:"pretrained"`
 	Encoder    encoder.Config `json:"encoder"`

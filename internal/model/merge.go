@@ -23,7 +23,7 @@ func merge(doc argument.Document, layout segment.Layout) argument.Document {
 	components, sentenceOf := mergeComponents(&doc, layout)
 	renamed := map[string]string{}
 	for i := range components {
-		renamed[components[i].ID], components[i].ID = componentID(i), componentID(i)
+		renamed[components[i].ID], components[i].ID = ComponentID(i), ComponentID(i)
 	}
 	relations, linked := []argument.Relation{}, map[string]bool{}
 	for _, r := range doc.Relations {
@@ -38,7 +38,7 @@ func merge(doc argument.Document, layout segment.Layout) argument.Document {
 		if j := nearestMainClaim(components, sentenceOf, i); j >= 0 {
 			relations = append(relations, argument.Relation{
 				Source: c.ID, Target: components[j].ID, Type: argument.Support,
-				Origin: argument.OriginSentence, Score: round(sentence.Score * doc.Sentences[sentenceOf[j]].Score),
+				Origin: argument.OriginSentence, Score: Round(sentence.Score * doc.Sentences[sentenceOf[j]].Score),
 			})
 		}
 	}

@@ -17,7 +17,7 @@ func TestMergeFollowsEachRule(t *testing.T) {
 		doc.Sentences = append(doc.Sentences, argument.Sentence{Start: start, End: end, Role: role, Score: 0.5})
 		if spanType != "" {
 			doc.Components = append(doc.Components, argument.Component{
-				ID: componentID(len(doc.Components)), Type: spanType, Start: start, End: end, Text: text, Origin: argument.OriginSpan,
+				ID: ComponentID(len(doc.Components)), Type: spanType, Start: start, End: end, Text: text, Origin: argument.OriginSpan,
 			})
 		}
 	}

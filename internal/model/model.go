@@ -21,11 +21,9 @@ type Model struct {
 	id      string
 	config  Config
 	builder passage.Builder
-	encoder interface {
-		Encode(t *nn.Tape, ids []int32, lengths []int) *nn.Tensor
-	}
-	heads *heads.Network
-	seen  func() *corpus.Index
+	encoder encoder.Runner
+	heads   *heads.Network
+	seen    func(text string) bool
 }
 
 // Load reads the model in a folder.
@@ -40,7 +38,7 @@ func Load(fsys fs.FS) (*Model, error) {
 // New makes a model ready to run. It keeps the stored weights, which must not change.
 func New(s *Stored) (*Model, error) {
 	c := s.Config
-	m := &Model{id: fmt.Sprintf("%s@%.7s", c.Name, fmt.Sprintf("%x", s.digest)), config: c}
+	m := &Model{id: fmt.Sprintf("%s@%.7s", c.Name, s.digest), config: c, seen: Seen(c.TrainingTexts)}
 	var err error
 	if m.builder, err = c.Builder(); err != nil {
 		return nil, fmt.Errorf("%s: %w", ConfigFile, err)
@@ -58,14 +56,19 @@ func New(s *Stored) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s does not fit %s: %w", WeightsFile, ConfigFile, err)
 	}
-	m.seen = sync.OnceValue(func() *corpus.Index {
-		fingerprints := make([][]string, len(c.TrainingTexts))
-		for i, text := range c.TrainingTexts {
+	return m, nil
+}
+
+// Seen returns what tells whether a text, or nearly the same one, is among stored [Config.TrainingTexts].
+func Seen(trainingTexts []string) func(text string) bool {
+	index := sync.OnceValue(func() *corpus.Index {
+		fingerprints := make([][]string, len(trainingTexts))
+		for i, text := range trainingTexts {
 			fingerprints[i] = strings.Fields(text)
 		}
 		return corpus.NewIndex(fingerprints)
 	})
-	return m, nil
+	return func(text string) bool { return index().Contains(text) }
 }
 
 // Builder returns what cuts texts into passages for this model.
@@ -81,7 +84,7 @@ func (c *Config) Builder() (passage.Builder, error) {
 func (m *Model) ID() string { return m.id }
 
 // TrainedOn reports whether a text, or nearly the same one, was in the training data.
-func (m *Model) TrainedOn(text string) bool { return m.seen().Contains(text) }
+func (m *Model) TrainedOn(text string) bool { return m.seen(text) }
 
 // Pieces returns the pieces of a text in the model's vocabulary.
 func (m *Model) Pieces(text string) []tokenize.Token { return m.builder.Tokenizer.Append(nil, text) }

@@ -34,18 +34,7 @@ func (m *Model) Predict(ctx context.Context, doc argument.Document) (argument.Do
 func (m *Model) predict(ctx context.Context, doc argument.Document, layout segment.Layout) (argument.Document, error) {
 	index := textpos.New(doc.Text)
 	components, relations, roles := m.config.Head(Components), m.config.Head(Relations), m.config.Head(Roles)
-	doc.Model, doc.Sections, doc.Components, doc.Relations = m.id, layout.Sections, nil, nil
-	if layout.Truncated {
-		doc.Flags = slices.Clone(doc.Flags)
-		doc.AddFlag(argument.FlagTruncated)
-	}
-	doc.Sentences = make([]argument.Sentence, len(layout.Sentences))
-	for i, s := range layout.Sentences {
-		doc.Sentences[i] = argument.Sentence{Start: index.Point(s.Start), End: index.Point(s.End)}
-		if roles != nil { // stands for hidden sentences, which are never findings
-			doc.Sentences[i].Role, doc.Sentences[i].Score = argument.RoleNone, 1
-		}
-	}
+	doc = Blank(doc, layout, m.id, roles != nil)
 	if components != nil {
 		doc.Components = []argument.Component{}
 		if relations != nil {
@@ -62,7 +51,7 @@ func (m *Model) predict(ctx context.Context, doc argument.Document, layout segme
 		spans := r.Spans(components.Bias)
 		ids := make([]string, len(spans))
 		for i, s := range spans {
-			ids[i] = componentID(len(doc.Components))
+			ids[i] = ComponentID(len(doc.Components))
 			doc.Components = append(doc.Components, newComponent(ids[i], s, p, index, components))
 		}
 		if relations != nil {
@@ -70,6 +59,25 @@ func (m *Model) predict(ctx context.Context, doc argument.Document, layout segme
 		}
 	})
 	return doc, err
+}
+
+// Blank returns doc with its layout, a model's id and no findings. With roles,
+// every sentence has the role "none", which hidden ones keep.
+func Blank(doc argument.Document, layout segment.Layout, id string, roles bool) argument.Document {
+	doc.Model, doc.Sections, doc.Components, doc.Relations = id, layout.Sections, nil, nil
+	if layout.Truncated {
+		doc.Flags = slices.Clone(doc.Flags)
+		doc.AddFlag(argument.FlagTruncated)
+	}
+	index := textpos.New(doc.Text)
+	doc.Sentences = make([]argument.Sentence, len(layout.Sentences))
+	for i, s := range layout.Sentences {
+		doc.Sentences[i] = argument.Sentence{Start: index.Point(s.Start), End: index.Point(s.End)}
+		if roles {
+			doc.Sentences[i].Role, doc.Sentences[i].Score = argument.RoleNone, 1
+		}
+	}
+	return doc
 }
 
 // Link returns the links between doc's own components, or nil if the model has no relation head.
@@ -106,18 +114,19 @@ func (m *Model) read(ctx context.Context, text string, layout segment.Layout, us
 func setRoles(sentences []argument.Sentence, p *passage.Passage, choices []heads.Choice, head *Head) {
 	for i, c := range choices {
 		if s := &sentences[p.Sentences[i].Index]; s.Role == argument.RoleNone {
-			s.Role, s.Score = argument.Role(head.Labels[c.Label]), round(head.Calibration.Apply(c.Score))
+			s.Role, s.Score = argument.Role(head.Labels[c.Label]), Round(head.Calibration.Apply(c.Score))
 		}
 	}
 }
 
-func componentID(index int) string { return "T" + strconv.Itoa(index+1) }
+// ComponentID names the component at an index.
+func ComponentID(index int) string { return "T" + strconv.Itoa(index+1) }
 
 func newComponent(id string, s heads.Span, p *passage.Passage, index textpos.Index, head *Head) argument.Component {
 	start, end := p.Words[s.Words.From].Start, p.Words[s.Words.To-1].End
 	c := argument.Component{
 		ID: id, Type: argument.Evidence, Start: index.Point(start), End: index.Point(end), Text: p.Text[start:end],
-		Origin: argument.OriginSpan, Score: round(head.Calibration.Apply(s.Score)),
+		Origin: argument.OriginSpan, Score: Round(head.Calibration.Apply(s.Score)),
 	}
 	if s.Type == heads.Claim {
 		c.Type = argument.Claim
@@ -130,14 +139,14 @@ func appendRelations(relations []argument.Relation, r heads.Reading, spans []hea
 	for _, l := range r.Links(spans, head.Bias) {
 		relations = append(relations, argument.Relation{
 			Source: ids[l.Source], Target: ids[l.Target], Type: argument.RelationType(head.Labels[l.Label]),
-			Origin: argument.OriginSpan, Score: round(head.Calibration.Apply(l.Score * spans[l.Source].Score * spans[l.Target].Score)),
+			Origin: argument.OriginSpan, Score: Round(head.Calibration.Apply(l.Score * spans[l.Source].Score * spans[l.Target].Score)),
 		})
 	}
 	return relations
 }
 
-// round keeps four decimals of a score, and keeps it above zero, which means no score.
-func round(score float64) float64 {
+// Round keeps four decimals of a score, and keeps it above zero, which means no score.
+func Round(score float64) float64 {
 	if !(score > 1e-4) {
 		return 1e-4
 	}

@@ -27,6 +27,35 @@ func (m mask) addKept(dst, src []float32, offset int) {
 	kernel.AddKept(dst, src, m.rate, m.seed, offset)
 }
 
+// LockedDropout is [Tape.Dropout] that zeroes the same columns throughout each sequence.
+func (t *Tape) LockedDropout(x *Tensor, lengths []int, rate float32) *Tensor {
+	if t.rng == nil || rate == 0 {
+		return x
+	}
+	return t.Multiply(x, t.Gather(t.dropFactors(len(lengths), x.Cols, rate), sequenceOfRows(lengths)))
+}
+
+// dropFactors returns what dropout multiplies each element of a tensor by.
+func (t *Tape) dropFactors(rows, cols int, rate float32) *Tensor {
+	ones := t.tensor(rows, cols)
+	for i := range ones.Data {
+		ones.Data[i] = 1
+	}
+	return t.Dropout(ones, rate)
+}
+
+// Noise adds Gaussian noise to x in training, and returns x otherwise.
+func (t *Tape) Noise(x *Tensor, deviation float32) *Tensor {
+	if t.rng == nil || deviation == 0 {
+		return x
+	}
+	noise := t.tensor(x.Rows, x.Cols)
+	for i := range noise.Data {
+		noise.Data[i] = deviation * float32(t.rng.NormFloat64())
+	}
+	return t.Add(x, noise)
+}
+
 // Dropout zeroes a share of the elements of x in training, and returns x otherwise.
 func (t *Tape) Dropout(x *Tensor, rate float32) *Tensor {
 	m := t.newMask(rate)

@@ -1,6 +1,10 @@
 package nn
 
-import "github.com/argmine/argmine/internal/kernel"
+import (
+	"math"
+
+	"github.com/argmine/argmine/internal/kernel"
+)
 
 // elements spreads ranges of the elements of x over the threads.
 func (t *Tape) elements(x *Tensor, work func(from, to int)) {
@@ -31,10 +35,12 @@ func (t *Tape) Multiply(a, b *Tensor) *Tensor {
 		y.Data[i] = a.Data[i] * b.Data[i]
 	}
 	t.onBackward(y, func(dy []float32) {
-		da, db := t.grad(a), t.grad(b)
-		for i, g := range dy {
-			da[i] += g * b.Data[i]
-			db[i] += g * a.Data[i]
+		for _, pair := range [][2]*Tensor{{a, b}, {b, a}} {
+			t.addToGrad(pair[0], func(dx []float32, from int) {
+				for i, other := range pair[1].Data[from:][:len(dx)] {
+					dx[i] += dy[from+i] * other
+				}
+			})
 		}
 	}, a, b)
 	return y
@@ -49,3 +55,35 @@ func (t *Tape) GELU(x *Tensor) *Tensor {
 	}, x)
 	return y
 }
+
+// Tanh applies the hyperbolic tangent.
+func (t *Tape) Tanh(x *Tensor) *Tensor {
+	y := t.tensor(x.Rows, x.Cols)
+	copy(y.Data, x.Data)
+	kernel.Tanh(y.Data)
+	t.onBackward(y, func(dy []float32) {
+		dx := t.grad(x)
+		for i, v := range y.Data {
+			dx[i] += dy[i] * (1 - v*v)
+		}
+	}, x)
+	return y
+}
+
+// ReLU sets the negative elements to zero.
+func (t *Tape) ReLU(x *Tensor) *Tensor {
+	y := t.tensor(x.Rows, x.Cols)
+	for i, v := range x.Data {
+		y.Data[i] = math.Float32frombits(math.Float32bits(v) & positive(v))
+	}
+	t.onBackward(y, func(dy []float32) {
+		dx := t.grad(x)
+		for i, v := range x.Data {
+			dx[i] += math.Float32frombits(math.Float32bits(dy[i]) & positive(v))
+		}
+	}, x)
+	return y
+}
+
+// positive returns all ones unless v has its sign set. A branch on it would be mispredicted half the time.
+func positive(v float32) uint32 { return math.Float32bits(v)>>31 - 1 }

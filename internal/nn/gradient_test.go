@@ -11,21 +11,40 @@ func TestGradientOfEveryLayer(t *testing.T) {
 	type layer = func(*nn.Tape, *nn.Tensor) *nn.Tensor
 	plain := func(l layer) func(nn.Builder) layer { return func(nn.Builder) layer { return l } }
 	lengths := []int{4, 1, 2}
+	recurrent := func(cell nn.Cell, bidirectional bool, dropout float32) func(nn.Builder) layer {
+		return func(b nn.Builder) layer {
+			rnn := b.RNN(cell, 12, 3, bidirectional)
+			rnn.StateDropout = dropout
+			return func(t *nn.Tape, x *nn.Tensor) *nn.Tensor { return rnn.Apply(t, x, lengths) }
+		}
+	}
 	layers := map[string]func(nn.Builder) layer{
-		"cross-entropy": plain(func(_ *nn.Tape, x *nn.Tensor) *nn.Tensor { return x }),
-		"linear":        func(b nn.Builder) layer { return b.Linear(12, 5).Apply },
-		"layer norm":    func(b nn.Builder) layer { return b.LayerNorm(12, 1e-5).Apply },
-		"BiLSTM": func(b nn.Builder) layer {
-			lstm := b.BiLSTM(12, 3)
-			return func(t *nn.Tape, x *nn.Tensor) *nn.Tensor { return lstm.Apply(t, x, lengths) }
+		"cross-entropy":            plain(func(_ *nn.Tape, x *nn.Tensor) *nn.Tensor { return x }),
+		"linear":                   func(b nn.Builder) layer { return b.Linear(12, 5).Apply },
+		"layer norm":               func(b nn.Builder) layer { return b.LayerNorm(12, 1e-5).Apply },
+		"batch norm":               func(b nn.Builder) layer { return b.BatchNorm(12).Apply },
+		"BiLSTM":                   recurrent(nn.LSTM, true, 0),
+		"LSTM with state dropout":  recurrent(nn.LSTM, false, 0.3),
+		"GRU":                      recurrent(nn.GRU, false, 0),
+		"BiGRU with state dropout": recurrent(nn.GRU, true, 0.3),
+		"pool": func(b nn.Builder) layer {
+			score := b.Linear(12, 1)
+			return func(t *nn.Tape, x *nn.Tensor) *nn.Tensor {
+				scores := score.Apply(t, x)
+				return t.Pool(x, t.Multiply(scores, scores), lengths)
+			}
 		},
-		"GELU":     plain((*nn.Tape).GELU),
-		"add":      plain(func(t *nn.Tape, x *nn.Tensor) *nn.Tensor { return t.Add(x, t.GELU(x)) }),
-		"residual": plain(func(t *nn.Tape, x *nn.Tensor) *nn.Tensor { return t.AddDropped(x, t.GELU(x), 0.3) }),
-		"multiply": plain(func(t *nn.Tape, x *nn.Tensor) *nn.Tensor { return t.Multiply(x, t.GELU(x)) }),
-		"concat":   plain(func(t *nn.Tape, x *nn.Tensor) *nn.Tensor { return t.Concat(x, t.Zeros(7, 2), t.GELU(x)) }),
-		"dropout":  plain(func(t *nn.Tape, x *nn.Tensor) *nn.Tensor { return t.Dropout(x, 0.3) }),
-		"gather":   plain(func(t *nn.Tape, x *nn.Tensor) *nn.Tensor { return t.Gather(x, []int{6, 0, -1, 6, 3}) }),
+		"tanh":           plain((*nn.Tape).Tanh),
+		"ReLU":           plain((*nn.Tape).ReLU),
+		"noise":          plain(func(t *nn.Tape, x *nn.Tensor) *nn.Tensor { return t.Noise(x, 0.3) }),
+		"locked dropout": plain(func(t *nn.Tape, x *nn.Tensor) *nn.Tensor { return t.LockedDropout(x, lengths, 0.3) }),
+		"GELU":           plain((*nn.Tape).GELU),
+		"add":            plain(func(t *nn.Tape, x *nn.Tensor) *nn.Tensor { return t.Add(x, t.GELU(x)) }),
+		"residual":       plain(func(t *nn.Tape, x *nn.Tensor) *nn.Tensor { return t.AddDropped(x, t.GELU(x), 0.3) }),
+		"multiply":       plain(func(t *nn.Tape, x *nn.Tensor) *nn.Tensor { return t.Multiply(x, t.GELU(x)) }),
+		"concat":         plain(func(t *nn.Tape, x *nn.Tensor) *nn.Tensor { return t.Concat(x, t.Zeros(7, 2), t.GELU(x)) }),
+		"dropout":        plain(func(t *nn.Tape, x *nn.Tensor) *nn.Tensor { return t.Dropout(x, 0.3) }),
+		"gather":         plain(func(t *nn.Tape, x *nn.Tensor) *nn.Tensor { return t.Gather(x, []int{6, 0, -1, 6, 3}) }),
 		"mean": plain(func(t *nn.Tape, x *nn.Tensor) *nn.Tensor {
 			return t.Mean(x, []nn.Range{{From: 0, To: 3}, {From: 2, To: 7}, {From: 1, To: 1}})
 		}),

@@ -11,6 +11,8 @@ import (
 type Param struct {
 	Tensor
 	Name string
+	// Statistic marks what a layer keeps up to date itself, and no optimiser may have.
+	Statistic bool
 }
 
 // Source gives stored weights by name, or an error if none have that shape.
@@ -54,7 +56,7 @@ func (b Builder) Params() ([]*Param, error) { return b.params, b.err }
 
 // param makes a parameter. A random one is uniform on centre ± spread.
 func (b Builder) param(name string, rows, cols int, centre, spread float32) *Param {
-	p := &Param{Tensor{Rows: rows, Cols: cols}, b.prefix + name}
+	p := &Param{Tensor: Tensor{Rows: rows, Cols: cols}, Name: b.prefix + name}
 	switch {
 	case b.err != nil:
 	case b.source != nil:

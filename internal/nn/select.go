@@ -18,6 +18,16 @@ func ranges(lengths []int) []Range {
 	return all
 }
 
+// sequenceOfRows returns the sequence that each row belongs to.
+func sequenceOfRows(lengths []int) (sequences []int) {
+	for s, n := range lengths {
+		for range n {
+			sequences = append(sequences, s)
+		}
+	}
+	return sequences
+}
+
 // Gather returns the given rows of x. A negative index gives a row of zeros.
 func (t *Tape) Gather(x *Tensor, rows []int) *Tensor {
 	y := t.tensor(len(rows), x.Cols)
@@ -55,6 +65,29 @@ func (t *Tape) Mean(x *Tensor, groups []Range) *Tensor {
 			}
 		}
 	}, x)
+	return y
+}
+
+// Pool returns for each sequence of x the mean of its rows, weighted by the
+// softmax of their scores (rows,1). No sequence is empty.
+func (t *Tape) Pool(x, scores *Tensor, lengths []int) *Tensor {
+	y, weights, seqs := t.Zeros(len(lengths), x.Cols), t.tensor(x.Rows, 1).Data, ranges(lengths)
+	copy(weights, scores.Data)
+	for s, seq := range seqs {
+		kernel.Softmax(weights[seq.From:seq.To], 1)
+		kernel.VecMat(y.Row(s), weights[seq.From:seq.To], x.Data[seq.From*x.Cols:])
+	}
+	t.onBackward(y, func(grad []float32) {
+		dx, dScores := x.shaped(t.grad(x)), t.grad(scores)
+		for s, seq := range seqs {
+			dy := y.shaped(grad).Row(s)
+			mean := kernel.Dot(dy, y.Row(s))
+			for i := seq.From; i < seq.To; i++ {
+				kernel.Axpy(dx.Row(i), weights[i], dy)
+				dScores[i] += weights[i] * (kernel.Dot(dy, x.Row(i)) - mean)
+			}
+		}
+	}, x, scores)
 	return y
 }
 

@@ -12,13 +12,14 @@ import (
 func TestAdamWFollowsTheAlgorithm(t *testing.T) {
 	const rate, decay, clip = 0.1, 0.05, 2.0
 	p := &nn.Param{Tensor: nn.Tensor{Rows: 2, Cols: 1, Data: []float32{3, -4}}}
-	optimiser := nn.AdamW{Decay: decay, Clip: clip}
+	optimiser := nn.Optimiser{Decay: decay, Clip: clip}
 	optimiser.Add(p, rate)
 	w, mean, square := [2]float64{3, -4}, [2]float64{}, [2]float64{}
 	for step := 1.0; step <= 40; step++ {
 		copy(p.Grad, p.Data) // the gradient of |w|²/2
 		norm := math.Hypot(w[0], w[1])
-		if got := optimiser.Step(1, 2); math.Abs(got-norm) > 1e-4 {
+		optimiser.Step(1, 2)
+		if got := optimiser.Norm; math.Abs(got-norm) > 1e-4 {
 			t.Fatalf("step %g: norm %g, want %g", step, got, norm)
 		}
 		for i := range w {

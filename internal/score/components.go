@@ -47,8 +47,17 @@ func Components(gold, pred []argument.Document) ComponentScores {
 // CountComponents compares the spans of one text. pieces, which may be nil, are
 // the text's word pieces in bytes; each takes the label of the word it starts in.
 func CountComponents(gold, pred *argument.Document, pieces []segment.Span) ComponentCounts {
+	return CountTags(gold, pred, nil, pieces)
+}
+
+// CountTags is [CountComponents] for a tagger whose labels need not make valid
+// spans. got, unless it is nil, has its label for each word of the text.
+func CountTags(gold, pred *argument.Document, got []uint8, pieces []segment.Span) ComponentCounts {
 	a := align(gold, pred)
-	want, got := wordLabels(len(a.words), gold.Components, a.gold), wordLabels(len(a.words), pred.Components, a.pred)
+	want := wordLabels(len(a.words), gold.Components, a.gold)
+	if got == nil {
+		got = wordLabels(len(a.words), pred.Components, a.pred)
+	}
 	var c ComponentCounts
 	for w := range a.words {
 		c.Words[want[w]][got[w]]++

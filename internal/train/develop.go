@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/argmine/argmine/argument"
+	"github.com/argmine/argmine/internal/fit"
 	"github.com/argmine/argmine/internal/model"
 	"github.com/argmine/argmine/internal/parallel"
 	"github.com/argmine/argmine/internal/score"
@@ -28,7 +29,7 @@ func (r *report) score() (mean float64) {
 }
 
 // develop scores a model on the development sets, and calibrates its heads there.
-func develop(ctx context.Context, s *model.Stored, sets []dataset, threads int) (*report, error) {
+func develop(ctx context.Context, s *model.Stored, sets []fit.Corpus, threads int) (*report, error) {
 	raw := *s
 	raw.Config.Heads = slices.Clone(s.Config.Heads)
 	for i := range raw.Config.Heads {
@@ -40,11 +41,11 @@ func develop(ctx context.Context, s *model.Stored, sets []dataset, threads int) 
 	}
 	r := &report{outcomes: map[string][]score.Outcome{}}
 	for _, set := range sets {
-		tasks := tasksOf(set.dev)
-		pred, linked, errs := slices.Clone(set.dev), slices.Clone(set.dev), make([]error, len(set.dev))
+		tasks := fit.TasksOf(set.Dev)
+		pred, linked, errs := slices.Clone(set.Dev), slices.Clone(set.Dev), make([]error, len(set.Dev))
 		parallel.For(threads, len(pred), func(i int) {
-			if pred[i], errs[i] = m.Predict(ctx, set.dev[i]); errs[i] == nil && tasks.Relations {
-				linked[i].Relations, errs[i] = m.Link(ctx, set.dev[i])
+			if pred[i], errs[i] = m.Predict(ctx, set.Dev[i]); errs[i] == nil && tasks.Relations {
+				linked[i].Relations, errs[i] = m.Link(ctx, set.Dev[i])
 			}
 		})
 		if err := errors.Join(slices.Compact(errs)...); err != nil {
@@ -61,31 +62,31 @@ func develop(ctx context.Context, s *model.Stored, sets []dataset, threads int) 
 }
 
 // add scores one set. linked has the gold components and predicted links.
-func (r *report) add(set *dataset, pred, linked []argument.Document) {
+func (r *report) add(set *fit.Corpus, pred, linked []argument.Document) {
 	var parts []string
 	figure := func(name string, value float64) {
 		parts, r.figures = append(parts, fmt.Sprintf("%s %.1f", name, value)), append(r.figures, value)
 	}
 	collect := func(head string, outcomes []score.Outcome) { r.outcomes[head] = append(r.outcomes[head], outcomes...) }
-	tasks := tasksOf(set.dev)
+	tasks := fit.TasksOf(set.Dev)
 	if tasks.Components {
-		s := score.Components(set.dev, pred)
+		s := score.Components(set.Dev, pred)
 		figure("token macro F1", s.TokenMacro)
 		figure("span F1", s.SpanF1)
-		collect(model.Components, score.ComponentOutcomes(set.dev, pred))
+		collect(model.Components, score.ComponentOutcomes(set.Dev, pred))
 	}
 	if tasks.Relations {
-		figure("gold-span relation F1", score.Relations(set.dev, linked).Macro)
-		figure("end-to-end micro F1", score.Relations(set.dev, pred).Micro)
-		collect(model.Relations, score.RelationOutcomes(set.dev, pred))
+		figure("gold-span relation F1", score.Relations(set.Dev, linked).Macro)
+		figure("end-to-end micro F1", score.Relations(set.Dev, pred).Micro)
+		collect(model.Relations, score.RelationOutcomes(set.Dev, pred))
 	}
-	if set.negative {
-		parts = append(parts, fmt.Sprintf("%.1f%% of background, objective and method sentences taken for claims", falseClaims(set.dev, pred)))
+	if set.Negative {
+		parts = append(parts, fmt.Sprintf("%.1f%% of background, objective and method sentences taken for claims", falseClaims(set.Dev, pred)))
 	} else if tasks.Roles {
-		s := score.Roles(set.dev, pred)
+		s := score.Roles(set.Dev, pred)
 		figure("claim F1", s.Claim.F1)
 		figure("evidence F1", s.Evidence.F1)
-		collect(model.Roles, score.RoleOutcomes(set.dev, pred))
+		collect(model.Roles, score.RoleOutcomes(set.Dev, pred))
 	}
 	r.lines = append(r.lines, strings.Join(parts, ", "))
 }

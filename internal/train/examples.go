@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/argmine/argmine/argument"
+	"github.com/argmine/argmine/internal/fit"
 	"github.com/argmine/argmine/internal/heads"
 	"github.com/argmine/argmine/internal/passage"
 	"github.com/argmine/argmine/internal/segment"
@@ -18,20 +19,20 @@ type item struct {
 	untitled *heads.Example // the same without its title, if it has one
 }
 
-// items returns the passages of a corpus's training texts.
-func (s *dataset) items(builder passage.Builder) []item {
-	tasks := tasksOf(s.train)
+// itemsOf returns the passages of a corpus's training texts.
+func itemsOf(docs []argument.Document, data *Data, builder passage.Builder) []item {
+	tasks := fit.TasksOf(docs)
 	var items []item
-	for _, doc := range s.train {
+	for _, doc := range docs {
 		if !tasks.Relations { // brat cannot tell "no links" from "links not labelled"
 			doc.Relations = nil
 		}
 		sentences := segment.Split(&doc).Sentences
 		passages := builder.Build(doc.Text, sentences)
 		for _, p := range passages {
-			items = append(items, item{data: &s.Data, whole: heads.ExampleOf(&doc, p)})
+			items = append(items, item{data: data, whole: heads.ExampleOf(&doc, p)})
 		}
-		if s.Titled && len(passages) == 1 && len(passages[0].Sentences) > 1 {
+		if data.Titled && len(passages) == 1 && len(passages[0].Sentences) > 1 {
 			sentences[0].Body = segment.Span{}
 			items[len(items)-1].untitled = untitled(&doc, builder.Build(doc.Text, sentences))
 		}

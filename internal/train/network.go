@@ -1,7 +1,6 @@
 package train
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -22,7 +21,7 @@ type network struct {
 	encoder   *encoder.Encoder
 	heads     *heads.Network
 	params    []*nn.Param
-	optimiser nn.AdamW
+	optimiser nn.Optimiser
 	// averages, if the recipe asks for them, trail the weights of each slot.
 	averages [][]float32
 
@@ -37,7 +36,7 @@ func newNetwork(c model.Config, start weights.Set, r *Recipe, threads int) (*net
 		recipe:      r,
 		encoder:     encoder.New(c.Encoder, stored),
 		heads:       heads.New(fresh, c.Encoder.Width, c.Members, c.Tasks()),
-		optimiser:   nn.AdamW{Decay: r.WeightDecay, Clip: r.Clip},
+		optimiser:   nn.Optimiser{Decay: r.WeightDecay, Clip: r.Clip},
 		tape:        nn.Tape{Threads: threads},
 		memberTapes: make([]nn.Tape, c.Members),
 	}
@@ -87,7 +86,7 @@ func (n *network) add(p *nn.Param, rate float64) {
 
 // step trains on a batch at factor times the peak rates. It returns the mean
 // loss of a text and the number of pieces encoded.
-func (n *network) step(batch []item, factor float64) (loss float64, pieces int, err error) {
+func (n *network) step(batch []item, factor float64) (loss float64, pieces int) {
 	rng := rand.New(rand.NewPCG(n.recipe.Seed, uint64(1+n.optimiser.Steps)))
 	var ids []int32
 	var lengths []int
@@ -129,10 +128,8 @@ func (n *network) step(batch []item, factor float64) (loss float64, pieces int, 
 		loss += losses[m]
 	}
 	n.tape.Backward()
-	if norm := n.optimiser.Step(factor, n.tape.Threads); math.IsNaN(loss+norm) || math.IsInf(loss+norm, 0) {
-		return 0, 0, fmt.Errorf("training diverged at step %d: lower the rates in the recipe", n.optimiser.Steps)
-	}
-	return loss, len(ids), nil
+	n.optimiser.Step(factor, n.tape.Threads)
+	return loss, len(ids)
 }
 
 // trail moves the averages a share of the way to the weights.

@@ -1,20 +1,14 @@
 package train
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-	"os"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/argmine/argmine/internal/fit"
 	"github.com/argmine/argmine/internal/heads"
 	"github.com/argmine/argmine/internal/model"
 )
-
-// recipeVersion is the version of the recipe file that this build reads.
-const recipeVersion = 1
 
 // Recipe says what to train and how. docs/training.md explains each setting.
 type Recipe struct {
@@ -46,8 +40,7 @@ type Recipe struct {
 
 // Data is one corpus.
 type Data struct {
-	Train    string  `toml:"train"`
-	Dev      string  `toml:"dev"`
+	fit.Paths
 	Share    float64 `toml:"share"`
 	Weight   float32 `toml:"weight"`
 	Openings float64 `toml:"openings"`
@@ -95,32 +88,15 @@ func defaultRecipe(trained bool) Recipe {
 	return r
 }
 
-// ReadRecipe reads a recipe file and fills in the defaults.
-func ReadRecipe(path string) (Recipe, error) {
-	data, err := os.ReadFile(path)
+// ParseRecipe reads a recipe and fills in the defaults.
+func ParseRecipe(data []byte) (Recipe, error) {
+	head, err := fit.ReadHead(data)
 	if err != nil {
 		return Recipe{}, err
 	}
-	r, err := parseRecipe(data)
-	if err != nil {
-		return r, fmt.Errorf("%s: %w", path, err)
-	}
-	return r, nil
-}
-
-func parseRecipe(data []byte) (Recipe, error) {
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	var head struct {
-		Version int
-		Model   string
-	}
-	_ = toml.Unmarshal(data, &head) // the strict pass below reports any error
-	if head.Version > recipeVersion {
-		return Recipe{}, fmt.Errorf("the recipe has version %d, and this version of argmine reads up to %d: upgrade argmine", head.Version, recipeVersion)
-	}
 	r := defaultRecipe(head.Model != "")
-	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&r); err != nil {
-		return r, locate(err)
+	if err := fit.Decode(data, &r); err != nil {
+		return r, err
 	}
 	for i := range r.Data {
 		if r.Data[i].Share == 0 {
@@ -133,36 +109,32 @@ func parseRecipe(data []byte) (Recipe, error) {
 	return r, r.validate()
 }
 
-// locate adds the line to a TOML error.
-func locate(err error) error {
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		return fmt.Errorf("line %d: there is no setting %q", line, strings.Join(unknown.Errors[0].Key(), "."))
+func (r *Recipe) text() (string, error) {
+	data, err := toml.Marshal(r)
+	return string(data), err
+}
+
+func normalise(recipe []byte) (string, error) {
+	r, err := ParseRecipe(recipe)
+	if err != nil {
+		return "", err
 	}
-	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := bad.Position()
-		return fmt.Errorf("line %d: %w", line, err)
+	return r.text()
+}
+
+func (r *Recipe) paths() []fit.Paths {
+	paths := make([]fit.Paths, len(r.Data))
+	for i, d := range r.Data {
+		paths[i] = d.Paths
 	}
-	return err
+	return paths
 }
 
 func (r *Recipe) validate() error {
-	var errs []error
-	require := func(ok bool, format string, args ...any) {
-		if !ok {
-			errs = append(errs, fmt.Errorf(format, args...))
-		}
-	}
-	within := func(least, most float64, names string, values ...float64) {
-		for i, name := range strings.Fields(names) {
-			require(values[i] >= least && values[i] <= most, "%s is %g, and must be from %g to %g", name, values[i], least, most)
-		}
-	}
-	require(r.Version == recipeVersion, "the recipe must start with \"version = %d\"", recipeVersion)
+	var faults fit.Faults
+	require, within := faults.Require, faults.Within
+	faults.Common(r.Version, r.Name, r.Precision, r.paths())
 	require((r.Encoder == "") != (r.Model == ""), "set either encoder (a hub name or folder) or model (\"small\" or a model folder)")
-	require(r.Name != "" && !strings.ContainsAny(r.Name, "@ \t\r\n"), "name %q must be one word, without @", r.Name)
-	require(r.Precision == model.Int8 || r.Precision == model.Float32, "precision is %q, not %s or %s", r.Precision, model.Int8, model.Float32)
-	require(len(r.Data) > 0, "there is no [[data]] section")
 	within(0, model.MaxMembers, "members", float64(r.Members))
 	within(1, 10000, "epochs batch", float64(r.Epochs), float64(r.Batch))
 	within(0, 10000, "patience clip frozen_layers average loss.relations loss.roles",
@@ -175,8 +147,7 @@ func (r *Recipe) validate() error {
 	for i := range 3 {
 		within(0.001, 1000, "loss.relation_classes loss.role_classes", float64(r.Loss.RelationClasses[i]), float64(r.Loss.RoleClasses[i]))
 	}
-	for i, d := range r.Data {
-		require(d.Train != "", "[[data]] section %d has no train path", i+1)
+	for _, d := range r.Data {
 		within(0, 1, "data.share data.openings", d.Share, d.Openings)
 		within(0, 1000, "data.weight", float64(d.Weight))
 	}
@@ -185,7 +156,7 @@ func (r *Recipe) validate() error {
 		require(labels != nil, "bias.%s: the heads are %s, %s and %s", name, model.Components, model.Relations, model.Roles)
 		require(labels == nil || len(bias) == len(labels), "bias.%s needs one number for each of %s", name, strings.Join(labels, ", "))
 	}
-	return errors.Join(errs...)
+	return faults.Err()
 }
 
 func (r *Recipe) objective() heads.Objective {

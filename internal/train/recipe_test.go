@@ -27,11 +27,11 @@ func TestRecipeErrorsNameTheSetting(t *testing.T) {
 		"bias.rolls = [1]":      "the heads are",
 		"[[data]]\nshare = 0.5": "section 1 has no train path",
 	} {
-		if _, err := parseRecipe([]byte(strings.Replace(shortRecipe, "%", line, 1))); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ParseRecipe([]byte(strings.Replace(shortRecipe, "%", line, 1))); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", line, err, want)
 		}
 	}
-	if _, err := parseRecipe([]byte("version = 2\nnovelty = true")); err == nil || !strings.Contains(err.Error(), "upgrade argmine") {
+	if _, err := ParseRecipe([]byte("version = 2\nnovelty = true")); err == nil || !strings.Contains(err.Error(), "upgrade argmine") {
 		t.Errorf("a later version: got %v", err)
 	}
 }
@@ -40,12 +40,12 @@ func TestRecipeErrorsNameTheSetting(t *testing.T) {
 func FuzzRecipe(f *testing.F) {
 	f.Add(strings.Replace(shortRecipe, "%", "exclude = ['a']\nbias.roles = [0, 0.1, -1]\nseed = 9", 1))
 	f.Fuzz(func(t *testing.T, text string) {
-		r, err := parseRecipe([]byte(text))
+		r, err := ParseRecipe([]byte(text))
 		if err != nil {
 			return
 		}
 		stored, _ := toml.Marshal(r)
-		again, err := parseRecipe(stored)
+		again, err := ParseRecipe(stored)
 		if storedAgain, _ := toml.Marshal(again); err != nil || !reflect.DeepEqual(stored, storedAgain) {
 			t.Errorf("%v:\n%s\n%s", err, stored, storedAgain)
 		}

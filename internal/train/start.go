@@ -5,10 +5,9 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/argmine/argmine/internal/encoder"
+	"github.com/argmine/argmine/internal/fit"
 	"github.com/argmine/argmine/internal/heads"
 	"github.com/argmine/argmine/internal/hub"
 	"github.com/argmine/argmine/internal/model"
@@ -17,33 +16,20 @@ import (
 
 // readStart returns the weights that training begins with: a whole model, or a
 // pretrained encoder as a model with no heads.
-func readStart(ctx context.Context, r *Recipe, o Options) (*model.Stored, error) {
-	name := cmp.Or(r.Model, r.Encoder)
-	if beside := filepath.Join(o.Root, filepath.FromSlash(name)); !filepath.IsAbs(name) && o.Bundled[name] == nil && isDir(beside) {
-		name = beside
-	}
-	var start *model.Stored
-	var err error
+func readStart(ctx context.Context, r *Recipe, o fit.Options) (start *model.Stored, err error) {
 	if r.Model == "" {
-		start, err = readEncoder(ctx, name, o)
-	} else if bundled := o.Bundled[name]; bundled != nil {
-		start, err = model.Read(bundled)
+		start, err = readEncoder(ctx, o.Folder(r.Encoder), o)
 	} else {
-		start, err = model.Read(os.DirFS(name))
+		start, err = model.Read(o.Model(r.Model))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", o.Folder(cmp.Or(r.Model, r.Encoder)), err)
 	}
 	start.Config.Pretrained = cmp.Or(start.Config.Pretrained, r.Encoder)
 	return start, nil
 }
 
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-func readEncoder(ctx context.Context, name string, o Options) (*model.Stored, error) {
+func readEncoder(ctx context.Context, name string, o fit.Options) (*model.Stored, error) {
 	dir, err := hub.Encoder(ctx, name, o.Log)
 	if err != nil {
 		return nil, err
@@ -59,26 +45,24 @@ func readEncoder(ctx context.Context, name string, o Options) (*model.Stored, er
 
 // newConfig describes the model to be trained: it has the heads that it starts
 // with, and those that the data has labels for.
-func newConfig(start model.Config, r *Recipe, sets []dataset, log logger) model.Config {
+func newConfig(start model.Config, r *Recipe, sets []fit.Corpus, o fit.Options) model.Config {
 	c := start
 	c.Name, c.Precision, c.Members, c.Heads = r.Name, r.Precision, cmp.Or(r.Members, start.Members, 1), nil
 	var labelled heads.Tasks
 	for _, s := range sets {
-		t := tasksOf(s.train)
+		t := fit.TasksOf(s.Train)
 		labelled = heads.Tasks{
 			Components: labelled.Components || t.Components,
 			Relations:  labelled.Relations || t.Relations,
-			Roles:      labelled.Roles || t.Roles && !s.negative,
-		}
-		for _, f := range fingerprints(s.train) {
-			c.TrainingTexts = append(c.TrainingTexts, strings.Join(f, " "))
+			Roles:      labelled.Roles || t.Roles && !s.Negative,
 		}
 	}
+	c.TrainingTexts = append(c.TrainingTexts, fit.TrainingTexts(sets)...)
 	add := func(name string, hasLabels bool) {
 		head := model.NewHead(name)
 		if inherited := start.Head(name); inherited != nil {
 			if head = *inherited; !hasLabels {
-				log.printf("warning: the data has no labels for the %s head, which may get worse as the layers beneath it change", name)
+				o.Printf("warning: the data has no labels for the %s head, which may get worse as the layers beneath it change", name)
 			}
 		} else if !hasLabels {
 			return

@@ -1,81 +1,38 @@
 package train
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/argmine/argmine/argument"
+	"github.com/argmine/argmine/internal/fit"
+	"github.com/argmine/argmine/internal/fit/fittest"
 	"github.com/argmine/argmine/internal/model"
 	"github.com/argmine/argmine/internal/score"
 )
 
-// invent returns texts with some filler, one piece of evidence and a claim.
-func invent(seed uint64, count int) []argument.Document {
-	rng := rand.New(rand.NewPCG(seed, 0))
-	docs := make([]argument.Document, count)
-	for i := range docs {
-		doc := &docs[i]
-		add := func(format string, role argument.Role) {
-			word := make([]byte, 9)
-			for j := range word {
-				word[j] = byte('a' + rng.IntN(26))
-			}
-			text := fmt.Sprintf(format, word)
-			start, end := len(doc.Text), len(doc.Text)+len(text)
-			doc.Text += text + " "
-			doc.Sentences = append(doc.Sentences, argument.Sentence{Start: start, End: end, Role: role})
-			if role != argument.RoleNone {
-				doc.Components = append(doc.Components, argument.Component{ID: string(role), Type: argument.ComponentType(role), Start: start, End: end, Text: text})
-			}
-		}
-		for range 1 + rng.IntN(2) {
-			add("We met %s.", argument.RoleNone)
-		}
-		add("Of %s, 9%%.", argument.RoleEvidence)
-		add("So %s.", argument.RoleClaim)
-		doc.Relations = []argument.Relation{{Source: "evidence", Target: "claim", Type: argument.Support}}
-	}
-	return docs
-}
-
-func writeCorpus(t *testing.T, path string, docs []argument.Document) {
-	t.Helper()
-	var lines bytes.Buffer
-	for _, doc := range docs {
-		if err := argument.NewLineWriter(&lines).Write(doc); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if err := os.WriteFile(path, lines.Bytes(), 0o600); err != nil {
-		t.Fatal(err)
-	}
-}
-
 // setUp writes a corpus, and returns a recipe for it with a tiny random encoder.
-func setUp(t *testing.T, encoder, settings string) (Recipe, Options) {
+func setUp(t *testing.T, encoder, settings string) (Recipe, fit.Options) {
 	t.Helper()
 	root := t.TempDir()
-	writeCorpus(t, filepath.Join(root, "train.jsonl"), invent(1, 16))
-	writeCorpus(t, filepath.Join(root, "dev.jsonl"), invent(2, 4))
-	recipe, err := parseRecipe([]byte("version = 1\nencoder = 'x'\n" + settings + "\n[[data]]\ntrain = 'train.jsonl'\ndev = 'dev.jsonl'\nopenings = 0.5"))
+	fittest.Write(t, filepath.Join(root, "train.jsonl"), fittest.Invent(1, 16))
+	fittest.Write(t, filepath.Join(root, "dev.jsonl"), fittest.Invent(2, 4))
+	recipe, err := ParseRecipe([]byte("version = 1\nencoder = 'x'\n" + settings + "\n[[data]]\ntrain = 'train.jsonl'\ndev = 'dev.jsonl'\nopenings = 0.5"))
 	if err == nil {
 		recipe.Encoder, err = filepath.Abs(filepath.Join("..", "encoder", "testdata", encoder))
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return recipe, Options{Output: filepath.Join(root, "out"), Root: root, Threads: 2, CheckpointEvery: 1 << 62, Log: io.Discard}
+	return recipe, fit.Options{Output: filepath.Join(root, "out"), Root: root, Threads: 2, CheckpointEvery: 1 << 62, Log: io.Discard}
 }
 
-func mustTrain(t *testing.T, r Recipe, o Options) *model.Model {
+func mustTrain(t *testing.T, r Recipe, o fit.Options) *model.Model {
 	t.Helper()
 	if err := Run(t.Context(), r, o); err != nil {
 		t.Fatal(err)
@@ -89,7 +46,7 @@ func mustTrain(t *testing.T, r Recipe, o Options) *model.Model {
 
 func checkLearned(t *testing.T, m *model.Model) {
 	t.Helper()
-	gold, pred := invent(3, 10), make([]argument.Document, 10)
+	gold, pred := fittest.Invent(3, 10), make([]argument.Document, 10)
 	for i := range gold {
 		pred[i], _ = m.Predict(t.Context(), gold[i])
 	}
@@ -105,28 +62,13 @@ func TestAllHeadsLearnAndCanBeTrainedFurther(t *testing.T) {
 		checkLearned(t, mustTrain(t, r, o))
 
 		// One gentle epoch on other texts could not teach this from scratch.
-		writeCorpus(t, filepath.Join(o.Root, "train.jsonl"), invent(4, 2))
+		fittest.Write(t, filepath.Join(o.Root, "train.jsonl"), fittest.Invent(4, 2))
 		r.Encoder, r.Model, r.Epochs, r.Rates, o.Output = "", "out", 1, defaultRecipe(true).Rates, o.Output+"2"
 		further := mustTrain(t, r, o)
 		checkLearned(t, further)
-		if !further.TrainedOn(invent(1, 1)[0].Text) || !further.TrainedOn(invent(4, 1)[0].Text) || further.TrainedOn(invent(2, 1)[0].Text) {
+		if !further.TrainedOn(fittest.Invent(1, 1)[0].Text) || !further.TrainedOn(fittest.Invent(4, 1)[0].Text) || further.TrainedOn(fittest.Invent(2, 1)[0].Text) {
 			t.Error("the model must know the training texts of both runs, and no others")
 		}
-	}
-}
-
-// countdown is a context that ends when it has been asked a number of times.
-type countdown struct {
-	context.Context
-	left chan struct{}
-}
-
-func (c countdown) Err() error {
-	select {
-	case c.left <- struct{}{}:
-		return nil
-	default:
-		return context.Canceled
 	}
 }
 
@@ -136,7 +78,7 @@ func TestResultIgnoresThreadsAndInterruptions(t *testing.T) {
 
 	o.Output, o.Threads = o.Output+"2", 1
 	for _, checks := range []int{3, 7, 21} { // within an epoch, while scoring it, and within the next
-		if err := Run(countdown{t.Context(), make(chan struct{}, checks)}, r, o); !errors.Is(err, context.Canceled) {
+		if err := Run(fittest.Countdown(t.Context(), checks), r, o); !errors.Is(err, context.Canceled) {
 			t.Fatalf("after %d checks: got %v, want an interruption", checks, err)
 		}
 	}
@@ -158,10 +100,10 @@ func TestResultIgnoresThreadsAndInterruptions(t *testing.T) {
 
 func TestStopsEarlyAndLeavesOutExcludedTexts(t *testing.T) {
 	r, o := setUp(t, "bert", "epochs = 50\nexclude = ['test.jsonl']\nrates = {encoder = 0, heads = 0, transitions = 0}")
-	writeCorpus(t, filepath.Join(o.Root, "test.jsonl"), invent(1, 3))
+	fittest.Write(t, filepath.Join(o.Root, "test.jsonl"), fittest.Invent(1, 3))
 	var log strings.Builder
 	o.Log = &log
-	if m, texts := mustTrain(t, r, o), invent(1, 4); m.TrainedOn(texts[2].Text) || !m.TrainedOn(texts[3].Text) {
+	if m, texts := mustTrain(t, r, o), fittest.Invent(1, 4); m.TrainedOn(texts[2].Text) || !m.TrainedOn(texts[3].Text) {
 		t.Error("exactly the excluded texts must be left out")
 	}
 	for _, want := range []string{"leaving out 3", "epoch 3/50", "stopping early", "model of epoch 1"} {

@@ -2,6 +2,7 @@ package small_test
 
 import (
 	"io/fs"
+	"os"
 	"runtime"
 	"testing"
 
@@ -40,7 +41,7 @@ func TestFitsItsSizeAndItsRecipe(t *testing.T) {
 	if size > 40e6 {
 		t.Errorf("the model takes %d bytes", size)
 	}
-	c, r := must(model.Read(small.FS())).Config, must(train.ReadRecipe("recipe.toml"))
+	c, r := must(model.Read(small.FS())).Config, must(train.ParseRecipe(must(os.ReadFile("recipe.toml"))))
 	if c.Name != r.Name || c.Pretrained != r.Encoder || c.Members != r.Members || c.Precision != model.Int8 {
 		t.Errorf("recipe.toml is not the recipe of %s (%s, %d members, %s)", c.Name, c.Pretrained, c.Members, c.Precision)
 	}

@@ -20,7 +20,8 @@ const Tolerance = 0.01
 func Check(t *testing.T, params []*nn.Param, loss func(*nn.Tape) float64) {
 	t.Helper()
 	rng := rand.New(rand.NewPCG(3, 4))
-	var optimiser nn.AdamW
+	params = slices.DeleteFunc(slices.Clone(params), func(p *nn.Param) bool { return p.Statistic })
+	var optimiser nn.Optimiser
 	for _, p := range params {
 		optimiser.Add(p, 0)
 		for i := range p.Data {
