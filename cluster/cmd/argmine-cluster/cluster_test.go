@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -186,7 +187,9 @@ func TestOnRealServers(t *testing.T) {
 		c.expect(0, []string{"status", out}, "Retrying", "cannot fetch the input")
 		check(t, os.Rename(input+"-away", input))
 		s := c.status(1, out, "--wait")
-		right.Stop(os.Interrupt)
+		if status := right.Stop(os.Interrupt); status != 0 && runtime.GOOS != "windows" {
+			t.Errorf("a worker that was asked to stop exited with %d", status)
+		}
 
 		want := strings.ReplaceAll(local, local[strings.LastIndex(local, `"model":`):], `"model":"`+s.Model+"\"}\n")
 		if got, _ := argmine(out, "convert", ".", "--format", "jsonl"); got != want || got == local {

@@ -74,11 +74,12 @@ func follow(cmd *cobra.Command, c client.Client, j *job.Job, s flow.Status) (flo
 	// Each look lists the receipts, so a long job gets fewer.
 	for pause := 2 * time.Second; err != nil || s.State == flow.Running || s.State == flow.Unknown; pause = min(2*pause, time.Minute) {
 		line := outline.Join("; ", progressLine(s), s.Error)
-		if err != nil {
+		switch {
+		case err != nil:
 			line = err.Error()
-		} else if len(s.Retrying) > 0 {
+		case len(s.Retrying) > 0:
 			line += "; retrying: " + s.Retrying[0].Error
-		} else if s.State == flow.Running && len(s.Workers) == 0 {
+		case s.State == flow.Running && len(s.Workers) == 0:
 			line += "; waiting for a worker with model " + s.Model
 		}
 		if line != last {

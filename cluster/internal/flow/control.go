@@ -10,6 +10,7 @@ import (
 
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/temporal"
 
@@ -108,11 +109,22 @@ func Inspect(ctx context.Context, c client.Client, j *job.Job) (Status, error) {
 	return s, errors.Join(err, ctx.Err())
 }
 
+// describe returns nil for a workflow that has not started, or is long past.
+func describe(ctx context.Context, c client.Client, id string) (*workflowservice.DescribeWorkflowExecutionResponse, error) {
+	run, err := c.DescribeWorkflow(ctx, id, "")
+	if isNotFound(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return run.RawResponse, nil
+}
+
 func (s *Status) ask(ctx context.Context, c client.Client) error {
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
-	run, err := c.DescribeWorkflowExecution(ctx, s.ID, "")
-	if err != nil && !isNotFound(err) {
+	run, err := describe(ctx, c, s.ID)
+	if err != nil {
 		return err
 	}
 	switch run.GetWorkflowExecutionInfo().GetStatus() {
@@ -150,8 +162,8 @@ func (s *Status) watch(ctx context.Context, c client.Client, ids []string) error
 	}
 	var mu sync.Mutex
 	err := store.Each(ctx, len(ids), func(ctx context.Context, i int) error {
-		run, err := c.DescribeWorkflowExecution(ctx, ids[i], "")
-		if err != nil && !isNotFound(err) { // a lane may be about to start
+		run, err := describe(ctx, c, ids[i])
+		if err != nil {
 			return err
 		}
 		mu.Lock()

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -28,7 +29,8 @@ func check(t *testing.T, err error) {
 	}
 }
 
-// TestHistoryOnServer runs a job that is too long for one run of its lane.
+// TestHistoryOnServer runs a job that is too long for one run of its lane. The
+// first try fails, as one of its working files is deleted.
 func TestHistoryOnServer(t *testing.T) {
 	const shards = 110
 	ctx, quiet := t.Context(), slog.New(slog.DiscardHandler)
@@ -42,8 +44,18 @@ func TestHistoryOnServer(t *testing.T) {
 	})
 	check(t, err)
 	defer j.Close()
-	_, err = Start(ctx, c, j, Pace{Parallel: laneWindow, Heartbeat: time.Minute})
+	_, err = j.Split(ctx, 0)
 	check(t, err)
+	staged, err := filepath.Glob(filepath.Join(string(j.Output), ".work", "staged", "*"))
+	check(t, errors.Join(err, os.Remove(staged[0])))
+	try := func() Status {
+		_, err := Start(ctx, c, j, Pace{Parallel: laneWindow, Heartbeat: time.Minute})
+		check(t, err)
+		Await(ctx, c, j)
+		s, err := Inspect(ctx, c, j)
+		check(t, err)
+		return s
+	}
 
 	model := job.Model{ID: "fake@1", Mine: func(_ context.Context, doc argument.Document) (argument.Document, error) { return doc, nil }}
 	working, stop := context.WithCancel(ctx)
@@ -55,9 +67,11 @@ func TestHistoryOnServer(t *testing.T) {
 			t.Error(err)
 		}
 	})
-	Await(ctx, c, j)
-	if s, err := Inspect(ctx, c, j); err != nil || s.State != Finished || s.Shards.Done != shards {
-		t.Fatalf("%+v, %v", s, err)
+	if s := try(); s.State != Failed || !strings.Contains(s.Error, "deleted or damaged") {
+		t.Fatalf("the first try: %+v", s)
+	}
+	if s := try(); s.State != Finished || s.Shards.Done != shards {
+		t.Fatalf("the second try: %+v", s)
 	}
 
 	type execution struct{ id, run string }

@@ -131,7 +131,7 @@ func (t *tasks) run(ctx context.Context, ref jobRef, what string, task func(cont
 		return nil
 	case inner.Err() != nil:
 		log.Info("given up", "reason", context.Cause(inner))
-		return fmt.Errorf("%s: %w", what, context.Cause(inner))
+		return temporal.NewApplicationErrorWithOptions(what+": "+context.Cause(inner).Error(), "", temporal.ApplicationErrorOptions{Category: temporal.ApplicationErrorCategoryBenign})
 	}
 	log.Warn("failed", "error", err)
 	return temporal.NewApplicationErrorWithOptions(what+": "+err.Error(), "", temporal.ApplicationErrorOptions{NonRetryable: errors.As(err, new(job.Fatal))})

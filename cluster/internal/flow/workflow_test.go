@@ -109,8 +109,8 @@ func TestHistoryIsBoundedFor100000Shards(t *testing.T) {
 	} {
 		l := &ledger{shardsIn: c.shardsIn, split: map[int]int{}, mined: map[job.Shard]int{}}
 		l.execute(t, runJob, order{Job: jobRef{"argmine-test", "/out"}, Parts: c.parts, Pace: Pace{c.parallel, time.Minute}})
-		for i := 0; i < len(l.lanes); i++ {
-			l.execute(t, runLane, l.lanes[i])
+		for ; len(l.lanes) > 0; l.lanes = l.lanes[1:] {
+			l.execute(t, runLane, l.lanes[0])
 		}
 		total := 0
 		for part := range c.parts {

@@ -71,7 +71,7 @@ func (j *Job) Mine(ctx context.Context, shard Shard, miner *Miner) error {
 	}
 	var part report
 	if err := j.get(ctx, reportName(shard.Part), &part); errors.Is(err, fs.ErrNotExist) {
-		return j.redo(ctx, shard)
+		return j.redo(ctx)
 	} else if err != nil {
 		return err
 	}
@@ -137,11 +137,11 @@ func (j *Job) redo(ctx context.Context, lost ...Shard) error {
 		return err
 	}
 	for _, shard := range lost {
-		for _, name := range []string{reportName(shard.Part), shard.receipt(), shard.revisions(), j.shardName(shard)} {
+		for _, name := range []string{shard.receipt(), shard.revisions(), j.shardName(shard), reportName(shard.Part)} {
 			if err := j.out.Remove(ctx, name); err != nil {
 				return err
 			}
 		}
 	}
-	return Fatal{fmt.Errorf("a file of shard %s was deleted or damaged while the job ran, and it must be made anew", lost[0])}
+	return Fatal{fmt.Errorf("files in %s were deleted or damaged while the job ran, and must be made anew", j.Output)}
 }
