@@ -10,9 +10,9 @@ import (
 	"io"
 	"math"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Limits on what a file may claim, far above any published table.
@@ -64,7 +64,7 @@ func decode(from io.Reader) (*Table, error) {
 	count, width, hasHeader := parseHeader(string(header))
 	skip, read := len(start)-len(text), readText
 	if hasHeader {
-		if skip += len(header) + 1; !startsWithText(rest, width) {
+		if skip += len(header) + 1; !startsWithText(rest) {
 			read = readBinary
 		}
 	}
@@ -91,11 +91,19 @@ func parseHeader(line string) (count, width int, ok bool) {
 	return 0, 0, false
 }
 
-// startsWithText reports whether what follows the first word is written in digits.
-func startsWithText(data []byte, width int) bool {
-	_, numbers, _ := bytes.Cut(data, []byte(" "))
-	numbers = numbers[:min(len(numbers), 2*width-1)]
-	return !slices.ContainsFunc(numbers, func(b byte) bool { return b > '~' || b < ' ' && !strings.ContainsRune("\t\r\n", rune(b)) })
+// startsWithText tells numbers in digits from binary ones, which soon hold a byte that text does not.
+func startsWithText(data []byte) bool {
+	for i, r := range string(data) {
+		if i > 4096 {
+			break
+		}
+		if r == utf8.RuneError || r < ' ' && !strings.ContainsRune("\t\r\n", r) {
+			line, _, _ := strings.Cut(string(data), "\n")
+			_, err := strconv.ParseFloat(strings.TrimSpace(line[strings.LastIndexByte(strings.TrimSpace(line), ' ')+1:]), 32)
+			return err == nil && i > len(line) // an odd word in a text file
+		}
+	}
+	return true
 }
 
 // readText reads lines of a word and its numbers. Without a width, the first line sets it.

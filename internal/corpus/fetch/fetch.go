@@ -68,17 +68,18 @@ func Find(name, dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for _, top := range []string{dir, filepath.Dir(dir), filepath.Dir(filepath.Dir(dir))} {
-		for inner := path.Join(name, c.data) + "/"; ; _, inner, _ = strings.Cut(inner, "/") {
-			if _, err := os.Stat(filepath.Join(top, inner, c.landmark)); err == nil {
-				return filepath.Join(top, inner), nil
-			}
-			if inner == "" || top != dir {
-				break
-			}
-		}
-		if _, err := os.Stat(dir); err != nil {
+	var candidates []string
+	for inner := c.data + "/"; ; _, inner, _ = strings.Cut(inner, "/") {
+		if candidates = append(candidates, filepath.Join(dir, name, inner), filepath.Join(dir, inner)); inner == "" {
 			break
+		}
+	}
+	if _, err := os.Stat(dir); err == nil {
+		candidates = append(candidates, filepath.Join(dir, "..", name, c.data), filepath.Join(dir, "..", "..", name, c.data))
+	}
+	for _, candidate := range candidates {
+		if _, err := os.Stat(filepath.Join(candidate, c.landmark)); err == nil {
+			return candidate, nil
 		}
 	}
 	return "", fmt.Errorf("%s does not hold the corpus %s: run \"argmine corpus get %[2]s\", or name its folder with --corpus", dir, name)
