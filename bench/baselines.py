@@ -21,7 +21,9 @@ def write_fasttext() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         text = Path(scratch) / "text"
         text.write_text("\n".join(SENTENCES * 20), encoding="utf-8")
-        model = fasttext.train_unsupervised(str(text), dim=3, bucket=101, minn=1, maxn=4, epoch=1, lr=0.0, thread=11, verbose=0)
+        model = fasttext.train_unsupervised(
+            str(text), dim=3, bucket=101, minn=1, maxn=4, epoch=1, lr=0.0, thread=11, verbose=0
+        )
     draw = numpy.random.default_rng(1).standard_normal  # so little text trains nothing worth keeping
     model.set_matrices(draw(model.get_input_matrix().shape), draw(model.get_output_matrix().shape))
     model.save_model(str(VECTORS / "fasttext.bin"))

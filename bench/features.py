@@ -16,7 +16,9 @@ from transformers import AutoModel, AutoTokenizer
 
 def embed(model: torch.nn.Module, tokenizer: Any, text: str) -> tuple[torch.Tensor, torch.Tensor]:  # noqa: ANN401
     """Return a vector for each token, and its start and end in code points."""
-    windows = tokenizer(text, truncation=True, max_length=128, return_overflowing_tokens=True, return_offsets_mapping=True)
+    windows = tokenizer(
+        text, truncation=True, max_length=128, return_overflowing_tokens=True, return_offsets_mapping=True
+    )
     with torch.inference_mode():
         states = [model(input_ids=torch.tensor([ids])).last_hidden_state[0] for ids in windows["input_ids"]]
     return torch.cat(states), torch.tensor([span for window in windows["offset_mapping"] for span in window])

@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,6 +29,13 @@ def run(*command: str | Path) -> subprocess.CompletedProcess[str]:
     if done.returncode != 0:
         sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
     return done
+
+
+def peaks() -> dict[str, float]:
+    """Return what one core can do with operands in its first cache, in operations a second: fp32 and int8."""
+    log = run("go", "test", "./internal/kernel", "-run", "^$", "-bench", "Peak", "-benchtime", "0.2s", "-count", "5")
+    found = re.findall(r"^BenchmarkPeak/(\w+).* ([\d.]+) GFLOP/s", log.stdout, re.MULTILINE)
+    return {kind: max(float(rate) for name, rate in found if name == kind) * 1e9 for kind, _ in found}
 
 
 def read_records(folder: Path) -> list[dict[str, str]]:
@@ -76,9 +84,11 @@ class Argmine:
         self.binary, self.output = scratch / "argmine", scratch / "mined.jsonl"
         run("env", "CGO_ENABLED=0", "go", "build", "-o", self.binary, "./cmd/argmine")
 
-    def mine(self, path: Path) -> Timing:
-        """Mine a file or folder to JSON Lines."""
-        command = self.binary, "mine", path, "--format", "jsonl", "--model", self.model
+    def mine(self, path: Path, cores: Sequence[int] = ()) -> Timing:
+        """Mine a file or folder to JSON Lines, pinned to some cores if they are given."""
+        command: list[str | Path] = [self.binary, "mine", path, "--format", "jsonl", "--model", self.model]
+        if cores:
+            command = ["taskset", "--cpu-list", ",".join(map(str, cores)), *command]
         return Timing(**json.loads(run(sys.executable, BENCH / "stopwatch.py", self.output, *command).stdout))
 
     def sentences(self, path: Path) -> list[list[str]]:
@@ -95,6 +105,13 @@ class Argmine:
                 for record in map(json.loads, lines)
             ]
         return [sentences for sentences in abstracts if sentences]
+
+    def components(self, path: Path) -> list[list[str]]:
+        """Return the spans that argmine finds in each record."""
+        self.mine(path)
+        with self.output.open(encoding="utf-8") as lines:
+            found = [record.get("components", []) for record in map(json.loads, lines)]
+        return [[c["text"] for c in components if c["origin"] == "span"] for components in found]
 
     def training_rate(self, recipe: Path) -> float:
         """Train, and return the pieces a second that argmine reports for the steps of its first epoch."""

@@ -18,6 +18,7 @@ import transformers
 
 import finetune
 import inference
+import paper
 import product
 
 # Idle worker threads spin for a while before they sleep, and would slow the next contestant.
@@ -35,8 +36,8 @@ def table(heading: str, columns: list[str], rows: Iterable[list[str]]) -> None:
     print(f"\n{heading}\n", *lines, sep="\n", flush=True)
 
 
-def race(heading: str, unit: str, contestants: dict[str, tuple[Callable[[], float], str]], rounds: int) -> None:
-    """Measure each contestant's rate once a round, and print the medians beside their settings."""
+def race(heading: str, unit: str, contestants: dict[str, tuple[Callable[[], float], str]], rounds: int) -> float:
+    """Measure each contestant's rate once a round, print the medians with their settings, and return argmine's."""
     rates: dict[str, list[float]] = {name: [] for name in contestants}
     for i in range(rounds):
         for name in reversed(rates) if i % 2 else rates:
@@ -45,10 +46,11 @@ def race(heading: str, unit: str, contestants: dict[str, tuple[Callable[[], floa
             progress(f"round {i + 1}, {name}: {rates[name][-1]:,.1f} {unit}")
     ours = median(rates["argmine"])
     rows = [
-        [name, f"{median(r):,.1f}", f"{min(r):,.1f} to {max(r):,.1f}", f"{ours / median(r):.2f}", contestants[name][1]]
+        [name, f"{median(r):,.2f}", f"{min(r):,.2f} to {max(r):,.2f}", f"{ours / median(r):.2f}", contestants[name][1]]
         for name, r in rates.items()
     ]
     table(heading, ["", unit, "range", "argmine / this", "settings"], rows)
+    return ours
 
 
 class Benchmark:
@@ -88,8 +90,39 @@ class Benchmark:
 
         ours = lambda: len(abstracts) / self.argmine.mine(path).seconds, "the whole command, start to exit"
         size = f"{len(abstracts):,} abstracts, {len(sentences):,} sentences, {sum(map(len, sentences)):,} pieces"
-        contestants = {"argmine": ours} | {name: contestant(name) for name in engines}
-        race(f"Mining {size}", "abstracts a second", contestants, self.options.rounds)
+        contestants = {"argmine": ours}
+        contestants |= {name: contestant(name) for name in engines if self.options.peer.lower() in name.lower()}
+        rate = race(f"Mining {size}", "abstracts a second", contestants, self.options.rounds)
+        self.share_of_peak("int8", rate / len(abstracts) * sum(map(len, sentences)))
+
+    def share_of_peak(self, arithmetic: str, passes: float) -> None:
+        """Print the work of the encoder's linear layers, at so many pieces a second, beside the processor's peak."""
+        c = transformers.AutoConfig.from_pretrained(self.options.encoder)
+        done = passes * 2 * c.num_hidden_layers * c.hidden_size * (4 * c.hidden_size + 2 * c.intermediate_size)
+        peak = product.peaks()[arithmetic] * self.options.cores
+        print(f"\nLinear layers: {done / 1e9:.0f} of a peak {peak / 1e9:.0f} {arithmetic} GFLOP/s, {done / peak:.0%}.")
+
+    def pipeline(self) -> None:
+        """Compare the whole command with the pipeline of Mayer et al., which gets argmine's components to pair."""
+        records = [record for record in self.records if record.get("abstract")][: self.options.pipeline_abstracts]
+        path = product.write_records(records, self.scratch / "pipeline.csv")
+        sentences = [sentence for abstract in self.argmine.sentences(path) for sentence in abstract]
+        peer = paper.Pipeline(sentences, self.argmine.components(path), self.options.cores)
+        contestants: dict[str, tuple[Callable[[], float], str]] = {
+            "argmine": (lambda: len(records) / self.argmine.mine(path).seconds, "the whole command, start to exit"),
+            "Mayer et al., PyTorch": (lambda: len(records) / peer.seconds(), f"{peer.pair_count:,} pairs"),
+        }
+        race(f"The whole task on {len(records)} abstracts", "abstracts a second", contestants, self.options.rounds)
+
+    def scaling(self) -> None:
+        """Compare the whole command on all the cores with itself on one."""
+        count = min(self.options.records or len(self.records), len(self.records))
+        path, cores = self.input_of(count), sorted(os.sched_getaffinity(0))
+        contestants: dict[str, tuple[Callable[[], float], str]] = {
+            "argmine": (lambda: count / self.argmine.mine(path).seconds, f"{len(cores)} cores"),
+            "argmine on one core": (lambda: count / self.argmine.mine(path, cores[:1]).seconds, "1 core"),
+        }
+        race(f"Scaling on {count:,} records", "records a second", contestants, self.options.rounds)
 
     def footprint(self) -> None:
         """Measure the time to the first result and peak memory, as the input grows."""
@@ -115,10 +148,17 @@ class Benchmark:
             "PyTorch fp32": (peer.rate, f"encoder and one linear layer; {peer.settings()}"),
         }
         heading = f"Training on {len(abstracts)} abstracts, {peer.pieces():,} pieces"
-        race(heading, "pieces a second", contestants, self.options.rounds)
+        rate = race(heading, "pieces a second", contestants, self.options.rounds)
+        self.share_of_peak("fp32", 3 * rate)  # the backward pass is two more products
 
 
-PARTS = {"mining": Benchmark.mining, "footprint": Benchmark.footprint, "training": Benchmark.training}
+PARTS = {
+    "mining": Benchmark.mining,
+    "pipeline": Benchmark.pipeline,
+    "scaling": Benchmark.scaling,
+    "footprint": Benchmark.footprint,
+    "training": Benchmark.training,
+}
 
 
 def positive(text: str) -> int:
@@ -135,6 +175,8 @@ def parse_options() -> argparse.Namespace:
     add("exports", type=Path, help="a folder of CSV files with an abstract column")
     add("brat", type=Path, help="a brat folder to train on, such as AbstRCT's train/neoplasm_train")
     add("--records", type=positive, help="mine a seeded sample of so many records, not all")
+    add("--peer", default="", help="mine only beside the peers whose name holds this, such as ONNX")
+    add("--pipeline-abstracts", type=positive, default=30, help="abstracts for the paper's pipeline")
     add("--memory-records", type=positive, nargs=2, default=[100, 1000], help="two sizes of input")
     add("--train-abstracts", type=positive, default=24, help="abstracts in the training epoch")
     add("--members", type=positive, default=1, help="sets of heads that argmine trains")

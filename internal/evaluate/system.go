@@ -21,6 +21,8 @@ type System interface {
 	// pieces returns the word pieces of a text, or nil if they are not known.
 	pieces(text string) []segment.Span
 	trainedOn(text string) bool
+	// mayFindMain reports whether a system that said this of one text could give another a main claim.
+	mayFindMain(*prediction) bool
 }
 
 // prediction is what a system found in one text.
@@ -73,6 +75,8 @@ type modelSystem struct {
 func (s *modelSystem) name() string               { return s.model.ID() }
 func (s *modelSystem) trainedOn(text string) bool { return s.model.TrainedOn(text) }
 
+func (s *modelSystem) mayFindMain(p *prediction) bool { return p.knowsMain() }
+
 func (s *modelSystem) predict(ctx context.Context, doc argument.Document) (*prediction, error) {
 	heads, err := s.model.Predict(ctx, doc)
 	if err != nil {
@@ -123,6 +127,7 @@ type fileSystem struct {
 
 func (s *fileSystem) name() string                 { return s.path }
 func (s *fileSystem) trainedOn(string) bool        { return false }
+func (s *fileSystem) mayFindMain(*prediction) bool { return true }
 func (s *fileSystem) pieces(string) []segment.Span { return nil }
 
 // find returns the record with doc's text: of several, the first with its id, or else the first.

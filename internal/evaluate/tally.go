@@ -108,7 +108,7 @@ func (t *trial) ask(ctx context.Context, i int) (err error) {
 	if a.whole, err = t.system.predict(ctx, t.set.unlabelled(i)); err != nil {
 		return err
 	}
-	if doc, ok := opening(gold); ok {
+	if doc, ok := opening(gold); ok && t.system.mayFindMain(a.whole) {
 		if a.opening, err = t.system.predict(ctx, doc); err != nil {
 			return err
 		}

@@ -84,6 +84,26 @@ func TestVecMatMatchesTheDefinition(t *testing.T) {
 	})
 }
 
+// BenchmarkPeak runs the tiles on operands that stay in L1, which is as fast as a core goes.
+func BenchmarkPeak(b *testing.B) {
+	const depth, int8Rows = 192, 48
+	rng := rand.New(rand.NewPCG(1, 2))
+	x, w, y := normal(rng, int8Rows*2*depth, 1), normal(rng, 2*depth*panelCols, 1), make([]float32, int8Rows*panelCols)
+	var inputs Int8Inputs
+	inputs.Set(Dense(int8Rows, 2*depth, x))
+	weights := packFloats(Dense(panelCols, 2*depth, w), make([]float32, panelCols))
+	measure := func(name string, rows, k int, run func()) {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				run()
+			}
+			b.ReportMetric(float64(2*rows*k*panelCols*b.N)/float64(b.Elapsed().Nanoseconds()), "GFLOP/s")
+		})
+	}
+	measure("fp32", tileRows, depth, func() { active.tile(tileRows, depth, x, depth, 1, w, panelCols, y, panelCols, false) })
+	measure("int8", int8Rows, 2*depth, func() { MulInt8(Dense(int8Rows, panelCols, y), &inputs, weights) })
+}
+
 func BenchmarkMul(b *testing.B) {
 	const rows, in, out = 900, 384, 1536
 	rng := rand.New(rand.NewPCG(1, 2))

@@ -33,6 +33,42 @@ func TestAdamWFollowsTheAlgorithm(t *testing.T) {
 	}
 }
 
+func TestRMSpropAndSGDFollowTheirAlgorithms(t *testing.T) {
+	const rate = 0.1
+	for _, rule := range []nn.Rule{nn.RMSprop, nn.SGD} {
+		p := &nn.Param{Tensor: nn.Tensor{Rows: 1, Cols: 1, Data: []float32{3}}}
+		optimiser := nn.Optimiser{Rule: rule, Clip: 2}
+		optimiser.Add(p, rate)
+		w, square := 3.0, 0.0
+		for step := range 15 {
+			copy(p.Grad, p.Data)
+			optimiser.Step(0.5, 1)
+			g := min(w, 2)
+			if square = 0.9*square + 0.1*g*g; rule == nn.RMSprop {
+				g /= math.Sqrt(square) + 1e-7
+			}
+			if w -= 0.5 * rate * g; math.Abs(float64(p.Data[0])-w) > 1e-4 || p.Grad[0] != 0 {
+				t.Fatalf("rule %d, step %d: weight %g with gradient %g, want %g and 0", rule, step, p.Data[0], p.Grad[0], w)
+			}
+		}
+	}
+}
+
+// The expected states follow the equations in PyTorch's documentation of nn.GRU.
+func TestGRUFollowsItsEquations(t *testing.T) {
+	stored := map[string][]float32{"input.weight": {0.5, -1, 2}, "input.bias": {0.1, 0.2, 0.3}, "forwards": {1.5, 0.7, -0.8}, "state_bias": {0.4}}
+	gru := nn.Load(func(name string, _, _ int) ([]float32, error) { return stored[name], nil }).RNN(nn.GRU, 1, 1, false)
+	inputs, h := []float32{1, -0.5, 0.25}, 0.0
+	got := gru.Apply(new(nn.Tape), &nn.Tensor{Rows: 3, Cols: 1, Data: inputs}, []int{3})
+	for i, input := range inputs {
+		x := float64(input)
+		reset, update := 1/(1+math.Exp(-(0.5*x+0.1+1.5*h))), 1/(1+math.Exp(-(-x+0.2+0.7*h)))
+		if h = (1-update)*math.Tanh(2*x+0.3+reset*(-0.8*h+0.4)) + update*h; math.Abs(float64(got.Data[i])-h) > 1e-5 {
+			t.Errorf("step %d: state %g, want %g", i, got.Data[i], h)
+		}
+	}
+}
+
 func TestScheduleWarmsUpThenDecays(t *testing.T) {
 	var got []float64
 	for step := range 6 {
