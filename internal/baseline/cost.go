@@ -68,6 +68,6 @@ func (r *Recipe) Work(docs []argument.Document, shape encoder.Config) (w Work) {
 		epochs = min(epochs, patiences*r.Patience)
 	}
 	w.Epochs = float64(epochs * max(len(r.trials()), 1))
-	w.Train = 3 * pass * w.Epochs
+	w.Train = 3 * pass * cmp.Or(r.Share, 1) * w.Epochs
 	return w
 }

@@ -35,6 +35,7 @@ type Recipe struct {
 	WarmupSteps int     `toml:"warmup_steps"`
 	Batch       int     `toml:"batch"`
 	Epochs      int     `toml:"epochs"`
+	Share       float64 `toml:"share"`
 	Patience    int     `toml:"patience"`
 	Anneal      int     `toml:"anneal"`
 	Clip        float64 `toml:"clip"`
@@ -66,7 +67,7 @@ type Shape struct {
 // Defaults of every system, and of every one that learns.
 const (
 	commonDefaults   = "version = 0\nseed = 1\nprecision = 'fp32'\ndata = []\nexclude = []\n"
-	learningDefaults = "schedule = 'constant'\nwarmup_steps = 0\npatience = 0\nanneal = 0\nclip = 0.0\nweight_decay = 0.0\nsearch = 0\ngrid = {}\n"
+	learningDefaults = "schedule = 'constant'\nwarmup_steps = 0\nshare = 1.0\npatience = 0\nanneal = 0\nclip = 0.0\nweight_decay = 0.0\nsearch = 0\ngrid = {}\n"
 )
 
 var rules = map[string]nn.Rule{"adam": nn.AdamW, "rmsprop": nn.RMSprop, "sgd": nn.SGD}
@@ -174,6 +175,7 @@ func (r *Recipe) validate() error {
 	f.OneOf("keep", r.Keep, "f1", "loss", "last")
 	f.Within(1, 10000, "epochs batch", float64(r.Epochs), float64(r.Batch))
 	f.Within(0, 1e6, "patience anneal warmup_steps clip search", float64(r.Patience), float64(r.Anneal), float64(r.WarmupSteps), r.Clip, float64(r.Search))
+	f.Within(0.001, 1, "share", r.Share)
 	f.Within(0, 1, "rate weight_decay", r.Rate, r.WeightDecay)
 	f.Require(!has("vocabulary") || r.Vocabulary > 0, "vocabulary must be at least 1")
 	for _, name := range slices.Sorted(maps.Keys(r.Grid)) {

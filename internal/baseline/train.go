@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path"
@@ -88,7 +89,7 @@ func (s *Shelf) trainOnce(ctx context.Context, r Recipe, corpora []fit.Corpus, o
 	}
 	return fit.Run(ctx, l, fit.Plan{
 		Recipe: text, Normalise: normalise, Corpora: corpora, Optimiser: &l.optimiser,
-		Epochs: r.Epochs, EpochSteps: (len(l.examples) + r.Batch - 1) / r.Batch,
+		Epochs: r.Epochs, EpochSteps: int(math.Ceil(r.Share * float64(len(l.examples)) / float64(r.Batch))),
 		Patience: r.Patience, Anneal: r.Anneal, KeepLast: r.Keep == "last",
 	}, o)
 }

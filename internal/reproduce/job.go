@@ -65,7 +65,7 @@ func (s *session) newJob(r *row, corpus string, data split, changed settings) (j
 		if err != nil {
 			return nil, err
 		}
-		has = func(name string) bool { return defaults[name] != nil }
+		has, identity = func(name string) bool { return defaults[name] != nil }, []string{fmt.Sprint(defaults)}
 	}
 	if recipe["encoder"] != nil && s.Encoder != "" {
 		recipe["encoder"] = s.Options.Folder(s.Encoder)
