@@ -44,6 +44,13 @@ func newReader(kind string, file tensorfile.File) (reader, error) {
 	return nil, fmt.Errorf("an input of kind %q is not one that this version of argmine reads", kind)
 }
 
+func widthOf(inputs []reader) (width int) {
+	for _, input := range inputs {
+		width += input.width()
+	}
+	return width
+}
+
 // fill sets the features of each unit, with the inputs side by side.
 func fill(x *text, inputs []reader, perWord bool) error {
 	parts := make([][]float32, len(inputs))
@@ -54,12 +61,16 @@ func fill(x *text, inputs []reader, perWord bool) error {
 		}
 	}
 	for _, u := range x.units {
-		for row := 0; row < len(u.words) && perWord || row < 1 && !perWord; row++ {
+		rows := 1
+		if perWord {
+			rows = len(u.words)
+		}
+		u.features = make([]float32, 0, rows*widthOf(inputs))
+		for range rows {
 			for i, input := range inputs {
 				u.features, parts[i] = append(u.features, parts[i][:input.width()]...), parts[i][input.width():]
 			}
 		}
-		u.features = slices.Clone(u.features) // gives back append's spare room
 	}
 	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"path/filepath"
 	"slices"
 
 	"github.com/argmine/argmine/argument"
@@ -15,7 +14,6 @@ import (
 	"github.com/argmine/argmine/internal/nn"
 	"github.com/argmine/argmine/internal/parallel"
 	"github.com/argmine/argmine/internal/score"
-	"github.com/argmine/argmine/internal/tensorfile"
 	"github.com/argmine/argmine/internal/weights"
 )
 
@@ -147,22 +145,4 @@ func (m *Model) developLoss(ctx context.Context, texts []*text, threads int) (me
 		mean += loss
 	}
 	return mean
-}
-
-// write stores a model with all that it needs to mine.
-func (l *learner) write(dir string, c config, set weights.Set) (err error) {
-	if c.WeightsSHA256, err = model.WriteTensors(filepath.Join(dir, model.WeightsFile), tensorfile.File{Tensors: set}); err != nil {
-		return err
-	}
-	for i, in := range c.Inputs {
-		if err := l.shelf.place(in, filepath.Join(dir, inputName(i)+tensorExt)); err != nil {
-			return err
-		}
-	}
-	if c.Components != "" {
-		if err := copyModel(filepath.Join(dir, componentsDir), l.options.Model(l.recipe.Components)); err != nil {
-			return err
-		}
-	}
-	return model.WriteConfig(dir, c)
 }

@@ -155,10 +155,6 @@ func assemble(c *config, b nn.Builder, quantised weights.Set, inputs []reader) (
 			return nil, err
 		}
 	}
-	p := parts{Builder: b, Shape: c.Shape, transformer: m.transformer, inputWidth: c.EmbeddingWidth, words: c.Words}
-	for _, in := range inputs {
-		p.inputWidth += in.width()
-	}
-	m.network = m.build(p)
+	m.network = m.build(parts{Builder: b, Shape: c.Shape, transformer: m.transformer, inputWidth: c.EmbeddingWidth + widthOf(inputs), words: c.Words})
 	return m, nil
 }

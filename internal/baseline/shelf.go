@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 
 	"github.com/argmine/argmine/internal/model"
-	"github.com/argmine/argmine/internal/outfile"
 	"github.com/argmine/argmine/internal/tensorfile"
 	"github.com/argmine/argmine/internal/vectors"
 )
@@ -161,18 +160,6 @@ func (s *Shelf) place(in input, path string) error {
 		return nil
 	}
 	return copyFile(path, os.DirFS(s.Dir), filepath.Base(s.path(in)))
-}
-
-func copyFile(path string, fsys fs.FS, name string) error {
-	from, err := fsys.Open(name)
-	if err != nil {
-		return err
-	}
-	defer from.Close()
-	return outfile.Replace(path, func(w io.Writer) error {
-		_, err := io.Copy(w, from)
-		return err
-	})
 }
 
 // Flush saves the features that were made since it was last called.

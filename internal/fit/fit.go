@@ -57,8 +57,8 @@ func (o Options) Model(name string) fs.FS {
 
 // Learner is a network in training. Its random draws follow from its seed and position.
 type Learner interface {
-	// Step makes one update, and returns its loss and the number of pieces that it read.
-	Step(at Position) (loss float64, pieces int)
+	// Step makes one update, and returns its loss and how much it read, in [Plan.Unit].
+	Step(at Position) (loss float64, read int)
 	// Develop scores the network, as it would be stored, on the development data.
 	Develop(ctx context.Context) (Report, error)
 	// State returns the tensors that change in training, sharing their memory.
@@ -88,6 +88,8 @@ type Plan struct {
 	Normalise func(recipe []byte) (string, error)
 	Corpora   []Corpus
 	Optimiser *nn.Optimiser
+
+	Unit string // what a step counts for the log, such as "pieces"
 
 	Epochs, EpochSteps int
 	Patience           int  // epochs with no gain that end the run, or zero
@@ -178,8 +180,8 @@ func (r *run) epoch(ctx context.Context) error {
 	if stale := p.Epochs - p.BestEpoch; r.Anneal > 0 && stale > 0 && stale%r.Anneal == 0 {
 		p.Halvings++
 	}
-	r.Printf("epoch %d/%d: loss %.3f, %.0f pieces/s, development score %.2f%s",
-		p.Epochs, r.Epochs, p.EpochLoss/float64(r.EpochSteps), rate, report.Score, best)
+	r.Printf("epoch %d/%d: loss %.3f, %.0f %s/s, development score %.2f%s",
+		p.Epochs, r.Epochs, p.EpochLoss/float64(r.EpochSteps), rate, r.Unit, report.Score, best)
 	for i, line := range report.Lines {
 		r.Printf("  %s: %s", r.Corpora[i].devName(), line)
 	}
@@ -187,7 +189,7 @@ func (r *run) epoch(ctx context.Context) error {
 	return r.checkpoint()
 }
 
-// steps trains to the end of the epoch, and returns the pieces read in a second.
+// steps trains to the end of the epoch, and returns how much was read in a second.
 func (r *run) steps(ctx context.Context) (rate float64, err error) {
 	p, total := &r.progress, r.Epochs*r.EpochSteps
 	status, first, pieces := r.Status(), r.Optimiser.Steps, 0
@@ -202,7 +204,7 @@ func (r *run) steps(ctx context.Context) (rate float64, err error) {
 		}
 		p.EpochLoss, pieces = p.EpochLoss+loss, pieces+count
 		rate = float64(pieces) / time.Since(status.began).Seconds()
-		status.Show(step-first, total-step, "step %d/%d, loss %.3f, %.0f pieces/s", step, total, p.EpochLoss/float64(i+1), rate)
+		status.Show(step-first, total-step, "step %d/%d, loss %.3f, %.0f %s/s", step, total, p.EpochLoss/float64(i+1), rate, r.Unit)
 		if time.Since(r.saved) >= r.CheckpointEvery {
 			if err := r.checkpoint(); err != nil {
 				return 0, err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/argmine/argmine/argument"
 	"github.com/argmine/argmine/internal/baseline"
+	"github.com/argmine/argmine/internal/corpus/fetch"
 	"github.com/argmine/argmine/internal/encoder"
 	"github.com/argmine/argmine/internal/hub"
 	"github.com/argmine/argmine/internal/kernel"
@@ -44,7 +45,10 @@ func operationsPerSecond(threads int) float64 {
 func (s *session) sayCost(plans []*plan) error {
 	e := estimator{session: s, counted: map[string]bool{}}
 	speed, total := operationsPerSecond(s.Threads), 0.0
-	s.Printf("%s. Runs are kept in %s, and resume from there.", s.table.title, s.Output)
+	s.Printf("%s", s.table.title)
+	if root, err := fetch.Find(s.table.corpus, s.Corpus); err == nil {
+		s.Printf("The corpus is %s. Runs are kept in %s, and resume from there.", root, s.Output)
+	}
 	for _, p := range plans {
 		left := 0
 		for _, j := range p.jobs {

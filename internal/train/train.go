@@ -60,7 +60,7 @@ func Run(ctx context.Context, r Recipe, o fit.Options) error {
 		return err
 	}
 	return fit.Run(ctx, l, fit.Plan{
-		Recipe: text, Normalise: normalise, Corpora: corpora, Optimiser: &l.optimiser,
+		Recipe: text, Normalise: normalise, Corpora: corpora, Optimiser: &l.optimiser, Unit: "pieces",
 		Epochs: r.Epochs, EpochSteps: l.epochSteps, Patience: r.Patience,
 	}, o)
 }
