@@ -35,15 +35,15 @@ const heldOutShare = 0.15
 // Load reads a recipe's corpora. A text that is also in an excluded set is left
 // out, and one that is in any development set is not trained on.
 func Load(data []Paths, exclude []string, seed uint64, o Options) ([]Corpus, error) {
-	var barred [][]string
+	var excluded []argument.Document
 	for _, path := range exclude {
 		docs, _, err := loadCorpus(path, o)
 		if err != nil {
 			return nil, err
 		}
-		barred = append(barred, fingerprints(docs)...)
+		excluded = append(excluded, docs...)
 	}
-	corpora, excluded := make([]Corpus, len(data)), corpus.NewIndex(barred)
+	corpora, reserved := make([]Corpus, len(data)), slices.Clone(excluded)
 	for i, d := range data {
 		c := &corpora[i]
 		var err error
@@ -58,9 +58,8 @@ func Load(data []Paths, exclude []string, seed uint64, o Options) ([]Corpus, err
 			o.Printf("%s: no dev set is given, so %d of the %d texts are held out", d.Train, len(c.Dev), len(c.Dev)+len(c.Train))
 		}
 		c.Dev = without(c.Dev, excluded, cmp.Or(d.Dev, d.Train), "an excluded set", o)
-		barred = append(barred, fingerprints(c.Dev)...)
+		reserved = append(reserved, c.Dev...)
 	}
-	reserved := corpus.NewIndex(barred)
 	for i, d := range data {
 		c := &corpora[i]
 		if c.Train = without(c.Train, reserved, d.Train, "a development or excluded set", o); len(c.Train) == 0 || len(c.Dev) == 0 {
@@ -110,19 +109,26 @@ func fingerprints(docs []argument.Document) [][]string {
 	return all
 }
 
-func without(docs []argument.Document, index *corpus.Index, path, reason string, o Options) []argument.Document {
-	var ids []string
-	docs = slices.DeleteFunc(docs, func(doc argument.Document) bool {
-		found := index.Contains(doc.Text)
-		if found {
-			ids = append(ids, doc.ID)
+// without leaves out each text that holds a barred one, or that a barred one holds.
+func without(docs, barred []argument.Document, path, reason string, o Options) (kept []argument.Document) {
+	ours, theirs, held := corpus.NewIndex(fingerprints(docs)), corpus.NewIndex(fingerprints(barred)), map[int]bool{}
+	for _, doc := range barred {
+		for _, i := range ours.Matches(doc.Text) {
+			held[i] = true
 		}
-		return found
-	})
+	}
+	var ids []string
+	for i, doc := range docs {
+		if held[i] || theirs.Contains(doc.Text) {
+			ids = append(ids, doc.ID)
+		} else {
+			kept = append(kept, doc)
+		}
+	}
 	if ids != nil {
 		o.Printf("%s: leaving out %d that also occur in %s: %s", path, len(ids), reason, strings.Join(ids, ", "))
 	}
-	return docs
+	return kept
 }
 
 // TasksOf says what texts are labelled with.
