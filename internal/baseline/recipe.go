@@ -156,7 +156,7 @@ func normalise(recipe []byte) (string, error) {
 func (r *Recipe) validate() error {
 	var f fit.Faults
 	f.Common(r.Version, r.Name, r.Precision, r.Data)
-	r.Shape.check(&f, r.System)
+	r.check(&f, r.System)
 	has := func(name string) bool { return r.settings[name] != nil }
 	switch s := systems[r.System]; {
 	case s.encoder == frozenWords:
