@@ -73,7 +73,7 @@ func (s *session) sayCost(plans []*plan) error {
 	for _, name := range e.downloads {
 		s.Printf("  %s will be downloaded", name)
 	}
-	s.Printf("In all, %s with --threads %d, give or take a half. Frozen features that are already cached make it less.", roughly(total), s.Threads)
+	s.Printf("In all, %s with --threads %d. This is rough, and frozen features that are already cached make it less.", roughly(total), s.Threads)
 	return nil
 }
 
