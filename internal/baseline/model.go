@@ -127,7 +127,7 @@ func (c *config) validate(mayLink bool) error {
 	f.Require(mayLink || s.task != linking, "a model that links components cannot find them for another")
 	f.Require((s.encoder == fineTuned) == (c.Transformer != nil), "its encoder does not fit system %s", c.System)
 	f.Require(s.embeds == (c.EmbeddingWidth > 0), "its embeddings do not fit system %s", c.System)
-	f.Require((len(c.Inputs) > 0) == (s.encoder != fineTuned && !s.embeds && c.System != "position"), "its inputs do not fit system %s", c.System)
+	f.Require((len(c.Inputs) > 0) == (s.encoder != fineTuned && !s.embeds && !s.rule), "its inputs do not fit system %s", c.System)
 	for _, in := range c.Inputs {
 		f.Require((in.Kind == encoderSentences) == (s.encoder == frozenSentences), "an input of kind %q does not fit system %s", in.Kind, c.System)
 	}

@@ -117,8 +117,7 @@ func (m *Model) record(x *text, a answer) argument.Document {
 	case sentenceRoles:
 		for i, c := range a.roles {
 			// Only the rule that never reads a sentence gives a hidden one a role.
-			_, byPosition := m.network.(position)
-			if n := x.units[i].number; byPosition || !x.layout.Sentences[n].Body.Empty() {
+			if n := x.units[i].number; m.rule || !x.layout.Sentences[n].Body.Empty() {
 				doc.Sentences[n].Role, doc.Sentences[n].Score = argument.Role(score.RoleLabels[c.label]), model.Round(c.score)
 			}
 		}

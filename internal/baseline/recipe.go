@@ -79,7 +79,7 @@ func Defaults(name string) (map[string]any, error) {
 		return nil, fmt.Errorf("there is no system %q: use one of %s", name, strings.Join(slices.Sorted(maps.Keys(systems)), ", "))
 	}
 	shared := commonDefaults + learningDefaults
-	if name == "position" {
+	if systems[name].rule {
 		shared = commonDefaults
 	}
 	settings := map[string]any{"system": name, "name": name}
@@ -167,7 +167,7 @@ func (r *Recipe) validate() error {
 		f.Require(len(r.Vectors) > 0, "set vectors to a list with a file of word vectors")
 	}
 	f.Require(!has("components") || r.Components != "", "set components to \"small\" or a model folder")
-	if !has("rate") {
+	if systems[r.System].rule {
 		return f.Err()
 	}
 	f.OneOf("optimiser", r.Optimiser, slices.Sorted(maps.Keys(rules))...)

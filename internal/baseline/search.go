@@ -60,6 +60,7 @@ func (s *Shelf) search(ctx context.Context, r Recipe, corpora []fit.Corpus, o fi
 			return err
 		}
 	}
+	data := fit.Digest(corpora)
 	chosen, dirs, scores := 0, make([]string, len(trials)), make([]float64, len(trials))
 	for i, recipe := range recipes {
 		text, err := recipe.text()
@@ -67,7 +68,7 @@ func (s *Shelf) search(ctx context.Context, r Recipe, corpora []fit.Corpus, o fi
 			return err
 		}
 		trial := o
-		trial.Output = filepath.Join(all, fmt.Sprintf("%.4x", sha256.Sum256([]byte(text+fit.Digest(corpora)))))
+		trial.Output = filepath.Join(all, fmt.Sprintf("%.4x", sha256.Sum256([]byte(text+data))))
 		if o.Printf("trial %d/%d: %s", i+1, len(trials), describe(trials[i])); !fit.Finished(trial.Output) {
 			if err := s.trainOnce(ctx, recipe, corpora, trial); err != nil {
 				return err

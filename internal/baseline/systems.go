@@ -42,6 +42,8 @@ type system struct {
 	group int
 	// embeds is set if the static vectors only start a table that is then trained.
 	embeds bool
+	// rule is set if nothing is learned, and no sentence is read.
+	rule bool
 }
 
 var systems = map[string]system{
@@ -50,7 +52,7 @@ var systems = map[string]system{
 	"sentclf":         {task: linking, encoder: fineTuned, build: newSentClf},
 	"multichoice":     {task: linking, encoder: fineTuned, build: newMultiChoice, group: 2},
 	"residual":        {task: linking, build: newResidual},
-	"position":        {task: sentenceRoles, build: func(parts) network { return position{} }},
+	"position":        {task: sentenceRoles, build: func(parts) network { return position{} }, rule: true},
 	"encoder-alone":   {task: sentenceRoles, encoder: fineTuned, build: newEncoderAlone},
 	"bilstm-bilstm":   {task: sentenceRoles, build: newBiLSTMBiLSTM, embeds: true},
 	"encoder-bilstm":  {task: sentenceRoles, encoder: frozenSentences, build: newEncoderBiLSTM},

@@ -64,7 +64,7 @@ func (s *Shelf) trainOnce(ctx context.Context, r Recipe, corpora []fit.Corpus, o
 	l := &learner{recipe: &r, shelf: s, options: o, tape: nn.Tape{Threads: o.Threads}, config: config{
 		Format: model.Format, Name: r.Name, System: r.System, Precision: r.Precision, Shape: r.Shape,
 	}}
-	if r.Epochs == 0 { // a rule
+	if systems[r.System].rule {
 		o.Printf("%s has the model, which needs no training", o.Output)
 		return l.write(o.Output, l.config, nil)
 	}

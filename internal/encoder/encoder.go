@@ -58,17 +58,14 @@ func (e *Encoder) Encode(t *nn.Tape, ids []int32, lengths []int) *nn.Tensor {
 	for i, id := range ids {
 		words[i] = int(id)
 	}
-	types := slices.Repeat([]int{-1}, len(ids))
 	for _, n := range lengths {
-		from := len(positions)
-		clear(types[from+e.config.secondText(ids[from:from+n]) : from+n])
 		for i := range n {
 			positions = append(positions, i)
 		}
 	}
 	x := t.Add(t.Gather(e.words, words), t.Gather(e.positions, positions))
 	if e.second != nil {
-		x = t.Add(x, t.Gather(e.second, types))
+		x = t.Add(x, t.Gather(e.second, e.secondRows(ids, lengths)))
 	}
 	x = t.Dropout(e.norm.Apply(t, x), e.Dropout)
 	for _, l := range e.layers {
@@ -78,6 +75,16 @@ func (e *Encoder) Encode(t *nn.Tape, ids []int32, lengths []int) *nn.Tensor {
 		x = l.outputNorm.Apply(t, t.AddDropped(x, fed, e.Dropout))
 	}
 	return x
+}
+
+// secondRows returns each piece's row in the table of the second token type, or -1 in a first text.
+func (e *Encoder) secondRows(ids []int32, lengths []int) []int {
+	rows, from := slices.Repeat([]int{-1}, len(ids)), 0
+	for _, n := range lengths {
+		clear(rows[from+e.config.secondText(ids[from:from+n]) : from+n])
+		from += n
+	}
+	return rows
 }
 
 // Hidden returns the last hidden states (len(ids),width) of one sequence.

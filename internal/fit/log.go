@@ -26,22 +26,22 @@ func (o Options) Printf(format string, args ...any) {
 // Status says how far some long work has come, as often as that is worth saying.
 type Status struct {
 	options      Options
+	rewrites     bool
 	began, shown time.Time
 }
 
 // Status starts the clock on some work.
-func (o Options) Status() *Status { return &Status{o, time.Now(), time.Now()} }
+func (o Options) Status() *Status { return &Status{o, o.rewrites(), time.Now(), time.Now()} }
 
 // Show is told how many equal parts have been done since the start, and how many are left.
 func (s *Status) Show(done, left int, format string, args ...any) {
-	since, rewrites := time.Since(s.shown), s.options.rewrites()
-	if since < time.Second/4 || !rewrites && since < time.Minute {
+	if since := time.Since(s.shown); since < time.Second/4 || !s.rewrites && since < time.Minute {
 		return
 	}
 	s.shown = time.Now()
 	remaining := time.Since(s.began) / time.Duration(max(done, 1)) * time.Duration(left)
 	line := fmt.Sprintf("%s, %s left", fmt.Sprintf(format, args...), remaining.Round(time.Second))
-	if rewrites {
+	if s.rewrites {
 		fmt.Fprint(s.options.Log, eraseLine+line)
 		return
 	}

@@ -126,19 +126,15 @@ func (e *estimator) operations(j *job, score bool) (total float64, err error) {
 			recipe.Epochs = j.own.Epochs
 		}
 	}
-	paths := []string{j.train, j.dev}
-	for _, t := range j.tests {
-		paths = append(paths, t.path)
-	}
 	shape, gain := e.shape(j), 1.0
 	if recipe.Precision == model.Int8 {
 		gain = int8Gain
 	}
-	for i, path := range paths {
+	for i, path := range j.dataPaths() {
 		if i < 2 && j.trained() || i >= 2 && !score || j.paper != nil && j.paper.Epochs == 0 {
 			continue
 		}
-		docs, err := e.load(j.path(path))
+		docs, err := e.load(path)
 		if err != nil {
 			return 0, err
 		}

@@ -39,6 +39,15 @@ func (j *job) path(inCorpus string) string {
 	return filepath.Join(j.root, filepath.FromSlash(inCorpus))
 }
 
+// dataPaths returns the training set, the development set, and then the test sets.
+func (j *job) dataPaths() []string {
+	paths := []string{j.path(j.train), j.path(j.dev)}
+	for _, t := range j.tests {
+		paths = append(paths, j.path(t.path))
+	}
+	return paths
+}
+
 func (j *job) modelDir() string { return filepath.Join(j.dir, "model") }
 func (j *job) trained() bool    { return j.recipe == nil || fit.Finished(j.modelDir()) }
 

@@ -26,11 +26,7 @@ func (s *session) name(j *job, system string, all settings) (err error) {
 	if j.needs != nil {
 		all["needs"] = filepath.Base(filepath.Dir(j.needs.dir)) + filepath.Base(j.needs.dir)
 	}
-	paths := []string{j.path(j.train), j.path(j.dev)}
-	for _, t := range j.tests {
-		paths = append(paths, j.path(t.path))
-	}
-	data, err := s.digestAll(paths)
+	data, err := s.digestAll(j.dataPaths())
 	j.dir = filepath.Join(s.Output, system+"-"+shortHash(all), j.split.name+"-"+shortHash(data))
 	return err
 }
